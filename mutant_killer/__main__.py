@@ -1,0 +1,3 @@
+from mutant_killer.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Values, rules and protocols. Nothing here does I/O."""

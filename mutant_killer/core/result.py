@@ -1,0 +1,78 @@
+"""What a gate or an analysis found, and its verdict."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass
+from decimal import Decimal
+from enum import StrEnum
+from functools import cached_property
+from typing import TypeVar
+
+from mutant_killer.core.errors import ExitCode
+from mutant_killer.core.mutant import Mutant
+from mutant_killer.core.score import Counts
+
+Key = TypeVar("Key", bound=Hashable)
+
+
+class Verdict(StrEnum):
+    PASSED = "passed"
+    FAILED = "failed"
+    WAIVED = "waived"
+    NOT_GATED = "not_gated"
+
+
+@dataclass(frozen=True)
+class FileNote:
+    """Why a changed file, or a part of it, adds nothing to the score."""
+
+    path: str
+    reason: str
+    """A phrase such as "no mutants on the changed lines"."""
+    measured: bool = False
+    """True when a tool looked at it and found nothing to mutate."""
+
+
+@dataclass(frozen=True)
+class Result:
+    mutants: tuple[Mutant, ...]
+    threshold: Decimal | None
+    """None when the result is only shown."""
+    files: tuple[FileNote, ...] = ()
+    notes: tuple[str, ...] = ()
+    waiver: str = ""
+    """What turns a failure into a pass, such as "`informational` is on"."""
+    base: str = ""
+    """The commit that the change is measured from. Empty when there is no change to measure."""
+    commit: str = ""
+
+    @cached_property
+    def counts(self) -> Counts:
+        return Counts.of(self.mutants)
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.threshold is None:
+            return Verdict.NOT_GATED
+        if self.counts.reaches(self.threshold):
+            return Verdict.PASSED
+        return Verdict.WAIVED if self.waiver else Verdict.FAILED
+
+    @property
+    def exit_code(self) -> ExitCode:
+        return ExitCode.FAILED if self.verdict is Verdict.FAILED else ExitCode.PASSED
+
+
+def group(mutants: Iterable[Mutant], key: Callable[[Mutant], Key]) -> dict[Key, list[Mutant]]:
+    groups = defaultdict(list)
+    for mutant in mutants:
+        groups[key(mutant)].append(mutant)
+    return dict(groups)
+
+
+def weakest_first(
+    mutants: Iterable[Mutant], key: Callable[[Mutant], Key]
+) -> list[tuple[Key, Counts]]:
+    """Groups with the most uncaught mutants come first; among equals, the lowest score."""
+    counted = [(name, Counts.of(members)) for name, members in group(mutants, key).items()]
+    return sorted(counted, key=lambda row: (-row[1].uncaught, row[1].caught, str(row[0])))

@@ -1,0 +1,169 @@
+"""Every setting, defined once: its name is its flag, its action input and its key in the file."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields
+from decimal import Decimal
+from typing import Any
+
+from mutant_killer.core import values
+
+FILE_NAME = ".mutant-killer.yml"
+
+_WRITING = ("backfill", "run", "kill")
+_BUILDING = ("gate", "verify", *_WRITING)
+_PROPOSING = ("backfill", "run")
+_PUBLISHING = ("publish", *_PROPOSING)
+_ALL = ("analyze", "publish", *_BUILDING)
+
+
+@dataclass(frozen=True)
+class Definition:
+    name: str
+    read: Callable[[str], Any]
+    help: str
+    commands: tuple[str, ...]
+    default: str = ""
+    """As a user would write it."""
+    secret: bool = False
+
+    @property
+    def attribute(self) -> str:
+        return self.name.replace("-", "_")
+
+    @property
+    def is_list(self) -> bool:
+        return self.read in (values.paths, values.variable_names, values.arguments)
+
+    @property
+    def in_action(self) -> bool:
+        runs_there = not self.commands or not {"gate", "backfill"}.isdisjoint(self.commands)
+        return runs_there and self.name != "format"
+
+
+def _setting(
+    read: Callable[[str], Any],
+    commands: tuple[str, ...],
+    text: str,
+    default: str = "",
+    *,
+    secret: bool = False,
+) -> Any:
+    parts = {"read": read, "commands": commands, "help": text, "default": default, "secret": secret}
+    return field(default=read(default), metadata=parts, repr=not secret)
+
+
+@dataclass(frozen=True)
+class Settings:
+    mode: str = _setting(
+        values.one_of("auto", "gate", "backfill"),
+        (),
+        "What the action does: gate, backfill, or auto, which chooses by the event.",
+        "auto",
+    )
+    threshold: Decimal = _setting(
+        values.percent,
+        ("gate", "analyze", *_WRITING),
+        "The score, from 0 to 100, that a change must reach, and at which a file is done.",
+        "80",
+    )
+    base: str = _setting(
+        str,
+        ("gate", "analyze"),
+        "Measure the change from the merge base with this branch or commit. Unset, the GitHub "
+        "event decides, or else the default branch.",
+    )
+    project: tuple[str, ...] = _setting(
+        values.paths, _BUILDING, "Work only in these folders, given from the repository's root."
+    )
+    include: tuple[str, ...] = _setting(
+        values.paths,
+        ("analyze", *_BUILDING),
+        "Mutate only the files that match these patterns, even ones left out by default.",
+    )
+    exclude: tuple[str, ...] = _setting(
+        values.paths, ("analyze", *_BUILDING), "Never mutate the files that match these patterns."
+    )
+    informational: bool = _setting(
+        values.switch, ("gate", "analyze"), "Report a low score, but exit with 0.", "false"
+    )
+    waive_label: str = _setting(
+        str, ("gate", "analyze"), "A pull request with this label passes despite a low score."
+    )
+    time_limit: float = _setting(
+        values.seconds,
+        _BUILDING,
+        "Stop after this long, such as 90s or 20m. A gate fails; a backfill keeps what is proven.",
+        "1h",
+    )
+    pass_env: tuple[str, ...] = _setting(
+        values.variable_names,
+        _BUILDING,
+        "Withheld environment variables that builds may see, such as GITHUB_TOKEN.",
+    )
+    build_args: tuple[str, ...] = _setting(
+        values.arguments, _BUILDING, "More arguments for Maven or Gradle, such as -Pci."
+    )
+    test_command: str = _setting(
+        str, _BUILDING, "The command that runs a JavaScript project's tests, if not `npm test`."
+    )
+    output: str = _setting(str, _ALL, "The folder for the result and the tools' log.")
+    cache_dir: str = _setting(
+        str, _ALL, "The folder that keeps the mutation tools and what earlier runs learned."
+    )
+    format: str = _setting(
+        values.one_of("text", "json"), _ALL, "How the result is printed: text or json.", "text"
+    )
+    verbose: bool = _setting(values.switch, _ALL, "Show the tools' output as it comes.", "false")
+    max_mutants: int = _setting(
+        values.count, _WRITING, "Ask for tests for at most this many mutants in one run.", "10"
+    )
+    token_budget: int = _setting(
+        values.count, _WRITING, "Stop asking after this many tokens, in and out.", "1000000"
+    )
+    model: str = _setting(str, _WRITING, "The Claude model that writes tests.", "claude-sonnet-5-6")
+    prompt_dir: str = _setting(
+        str, _WRITING, "A folder whose system.md or analyze.md replaces our prompt of that name."
+    )
+    check_command: str = _setting(
+        str,
+        ("verify", *_WRITING),
+        "A formatter or linter that new tests must pass. It may rewrite them.",
+    )
+    pr_per: str = _setting(
+        values.one_of("file", "run", "mutant"),
+        _PROPOSING,
+        "Open one pull request per file, run or mutant.",
+        "file",
+    )
+    max_open_prs: int = _setting(
+        values.count, _PUBLISHING, "Open no more while this many of ours are open.", "3"
+    )
+    base_branch: str = _setting(
+        str,
+        _PROPOSING,
+        "The branch that pull requests aim at. Unset, the one checked out, or the remote's default.",
+    )
+    dry_run: bool = _setting(
+        values.switch, _PROPOSING, "Show and save the tests, but push nothing.", "false"
+    )
+    work_dir: str = _setting(str, ("run",), "Clone into this folder, and keep it.")
+    source: str = _setting(str, ("kill",), "The source file or folder that the report is about.")
+    test: str = _setting(str, ("kill",), "The test file that gets the new tests, or its folder.")
+    survived_only: bool = _setting(
+        values.switch, ("kill",), "Pass over the mutants that no test reaches.", "false"
+    )
+    github_token: str = _setting(
+        str, _PUBLISHING, "Pushes and opens pull requests. Unset, GITHUB_TOKEN.", secret=True
+    )
+    anthropic_api_key: str = _setting(
+        str, (), "The key for Claude, for backfill. Unset, ANTHROPIC_API_KEY.", secret=True
+    )
+
+
+DEFINITIONS = {
+    definition.name: definition
+    for definition in (
+        Definition(name=member.name.replace("_", "-"), **member.metadata)
+        for member in fields(Settings)
+    )
+}

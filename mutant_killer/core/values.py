@@ -1,0 +1,78 @@
+"""Reading a setting's value from the text that people type. Each reader raises ValueError
+with what it expected."""
+
+import re
+import shlex
+from collections.abc import Callable
+from decimal import Decimal
+
+_SECONDS = {"h": 3600, "m": 60, "s": 1, "": 1}
+_AMOUNT = r"(\d+(?:\.\d+)?)\s*(h(?:ours?|rs?)?|m(?:in(?:ute)?s?)?|s(?:ec(?:ond)?s?)?|$)\s*"
+_SWITCH = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(
+    ("false", "no", "off", "0"), False
+)
+
+
+def percent(text: str) -> Decimal:
+    number = re.fullmatch(r"(\d{1,3}(?:[.,]\d{1,2}0*)?)\s*(%?)", text)
+    if not number or (value := Decimal(number[1].replace(",", "."))) > 100:
+        raise ValueError("a number from 0 to 100, with at most two decimals")
+    if 0 < value < 1 and not number[2]:
+        raise ValueError(f"a percentage: write {value * 100:.0f}, or {value}% if you mean that")
+    return value
+
+
+def seconds(text: str) -> float:
+    text = text.lower()
+    if re.fullmatch(f"(?:{_AMOUNT})+", text):
+        total = sum(float(n) * _SECONDS[unit[:1]] for n, unit in re.findall(_AMOUNT, text))
+        if total > 0:
+            return total
+    raise ValueError("a time such as 90s, 20m or 1h30m")
+
+
+def count(text: str) -> int:
+    if not re.fullmatch(r"\d{1,12}|\d{1,3}([,_ ]\d{3}){1,3}", text):
+        raise ValueError("a whole number")
+    if not (number := int(re.sub(r"\D", "", text))):
+        raise ValueError("a whole number above 0")
+    return number
+
+
+def switch(text: str) -> bool:
+    if text.lower() not in _SWITCH:
+        raise ValueError("true or false")
+    return _SWITCH[text.lower()]
+
+
+def one_of(*choices: str) -> Callable[[str], str]:
+    def choose(text: str) -> str:
+        if text.lower() not in choices:
+            raise ValueError(f"one of {', '.join(choices)}")
+        return text.lower()
+
+    return choose
+
+
+def items(text: str) -> tuple[str, ...]:
+    """Split at line ends and at commas, but not at the commas in `{a,b}`."""
+    found = (item.strip() for item in re.findall(r"(?:\{[^{}\n]*\}|[^,\n])+", text))
+    return tuple(filter(None, found))
+
+
+def paths(text: str) -> tuple[str, ...]:
+    return items(text.replace("\\", "/"))
+
+
+def variable_names(text: str) -> tuple[str, ...]:
+    names = tuple(text.replace(",", " ").split())
+    if not all(re.fullmatch(r"[\w.-]+", name) for name in names):
+        raise ValueError("names of environment variables, without values")
+    return names
+
+
+def arguments(text: str) -> tuple[str, ...]:
+    try:
+        return tuple(shlex.split(text))
+    except ValueError:
+        raise ValueError("arguments as a shell reads them, with every quote closed") from None

@@ -1,0 +1,89 @@
+"""What every step of one command shares: its settings, its folders and its shell."""
+
+import shutil
+import tempfile
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from mutant_killer.core.engine import Progress
+from mutant_killer.core.errors import InputError
+from mutant_killer.core.secrets import Secrets
+from mutant_killer.core.settings import Settings
+from mutant_killer.system.git import Git
+from mutant_killer.system.process import LoggedShell
+
+LOG_NAME = "tools.log"
+_DAYS_RESULTS_ARE_KEPT = 14
+
+
+@dataclass(frozen=True)
+class Job:
+    folder: Path
+    """Where the command was given."""
+    environment: Mapping[str, str] = field(repr=False)
+    settings: Settings
+    secrets: Secrets
+    progress: Progress
+    shell: LoggedShell
+    cache: Path
+    output: Path
+
+    @cached_property
+    def git(self) -> Git:
+        return Git.around(self.folder, self.environment)
+
+    @cached_property
+    def files(self) -> tuple[str, ...]:
+        return self.git.files()
+
+    @property
+    def github_token(self) -> str:
+        return self.settings.github_token or self.environment.get("GITHUB_TOKEN", "").strip()
+
+
+@contextmanager
+def start_job(
+    folder: Path, environment: Mapping[str, str], settings: Settings, progress: Progress
+) -> Iterator[Job]:
+    deadline = time.monotonic() + settings.time_limit
+    secrets = Secrets.of(environment, settings)
+    for_builds = secrets.environment_for_builds(environment, settings.pass_env)
+    cache = _own_folder(folder, settings.cache_dir or user_cache_path("mutant-killer"), "cache-dir")
+    output = _own_folder(folder, settings.output or _new_results_folder(cache), "output")
+    with (
+        (output / LOG_NAME).open("w", buffering=1, errors="replace") as log,
+        closing(LoggedShell(for_builds, secrets, log, progress, deadline)) as shell,
+    ):
+        yield Job(folder, environment, settings, secrets, progress, shell, cache, output)
+
+
+def _own_folder(start: Path, path: str | Path, setting: str) -> Path:
+    folder = (start / Path(path).expanduser()).resolve()
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        if not any(folder.iterdir()):
+            # Inside a checkout, it must not show in `git status`.
+            (folder / ".gitignore").write_text("*\n")
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise InputError(
+            f"The folder {folder} cannot be written to: {error.strerror}.",
+            f"Choose another with `{setting}`.",
+        ) from error
+    return folder
+
+
+def _new_results_folder(cache: Path) -> Path:
+    results = cache / "results"
+    results.mkdir(exist_ok=True)
+    oldest = time.strftime("%Y%m%d", time.localtime(time.time() - _DAYS_RESULTS_ARE_KEPT * 86400))
+    for earlier in results.iterdir():
+        if earlier.name < oldest:
+            shutil.rmtree(earlier, ignore_errors=True)
+    return Path(tempfile.mkdtemp(prefix=time.strftime("%Y%m%d-%H%M%S-"), dir=results))

@@ -1,0 +1,170 @@
+"""Running a project's tools: logged, timed, and with no process left behind."""
+
+import os
+import re
+import selectors
+import shlex
+import shutil
+import signal
+import subprocess
+import time
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import count
+from math import inf
+from pathlib import Path
+from typing import TextIO
+
+from mutant_killer.core.engine import Finished, Progress
+from mutant_killer.core.errors import TimeLimitError, ToolError
+from mutant_killer.core.secrets import Secrets
+
+_COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
+_POLL_SECONDS = 0.05
+_MOST_LINES_KEPT = 20_000
+_LONGEST_LINE = 1 << 20
+_MOST_LOGGED = 200 << 20
+
+
+class LoggedShell:
+    def __init__(
+        self,
+        environment: Mapping[str, str],
+        secrets: Secrets,
+        log: TextIO,
+        progress: Progress,
+        deadline: float = inf,
+    ) -> None:
+        self.environment = environment
+        self.deadline = deadline
+        """On the monotonic clock."""
+        self._secrets = secrets
+        self._log = log
+        self._logged = 0
+        self._progress = progress
+        # A daemon leaves its process group but keeps its environment, so this finds it.
+        self._tag = f"PROCESS_TAG_{os.urandom(8).hex()}"
+        self._numbers = count()
+        self._used = False
+        self._closed = False
+
+    def require(self, program: str, remedy: str) -> Path:
+        if found := shutil.which(program, path=self.environment.get("PATH", os.defpath)):
+            return Path(found)
+        raise ToolError(f"`{program}` is not installed, or not on the PATH.", remedy)
+
+    def run(
+        self,
+        command: Sequence[str | Path],
+        cwd: Path,
+        *,
+        env: Mapping[str, str] | None = None,
+        timeout: float | None = None,
+        on_line: Callable[[str], None] | None = None,
+    ) -> Finished:
+        arguments = list(map(str, command))
+        self._check_time(arguments[0])
+        self._record(f"$ {shlex.join(arguments)}  # in {cwd}")
+        number, started = str(next(self._numbers)), time.monotonic()
+        until = min(self.deadline, started + (timeout or inf))
+        process = self._start(arguments, cwd, {**(env or {}), self._tag: number})
+        kept: deque[str] = deque(maxlen=_MOST_LINES_KEPT)
+        try:
+            for raw in self._lines(process, until):
+                kept.append(line := self._record(raw.decode(errors="replace")))
+                if on_line:
+                    on_line(line)
+        finally:
+            cut_short = process.poll() is None
+            with suppress(ProcessLookupError, PermissionError), process:
+                os.killpg(process.pid, signal.SIGKILL)
+            if cut_short:
+                self._end_tagged(number)
+        self._record(f"# exit {process.returncode} after {time.monotonic() - started:.2f} s")
+        if cut_short:
+            self._check_time(arguments[0])
+        return Finished(process.returncode, "\n".join(kept), timed_out=cut_short)
+
+    def close(self) -> None:
+        self._closed = True
+        self.end_all()
+
+    def end_all(self) -> None:
+        """Ends all that is still running, in any thread, daemons included."""
+        if self._used:
+            self._used = False
+            self._end_tagged()
+
+    def _start(
+        self, arguments: list[str], cwd: Path, env: Mapping[str, str]
+    ) -> subprocess.Popen[bytes]:
+        self._used = True
+        try:
+            return subprocess.Popen(
+                arguments,
+                cwd=cwd,
+                env={**self.environment, "PWD": str(cwd), **env},
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                start_new_session=True,
+            )
+        except OSError as error:
+            raise ToolError(
+                f"`{arguments[0]}` could not be started: {error.strerror}.",
+                "Check that it is installed, on the PATH and executable.",
+            ) from error
+
+    def _lines(self, process: subprocess.Popen[bytes], until: float) -> Iterator[bytes]:
+        """Ends with the process, even if a daemon of its holds the pipe open."""
+        assert process.stdout
+        pending = b""
+        with selectors.DefaultSelector() as pipe:
+            pipe.register(process.stdout, selectors.EVENT_READ)
+            while time.monotonic() < until and not self._closed:
+                ended = process.poll() is not None
+                if not pipe.get_map():
+                    with suppress(subprocess.TimeoutExpired):
+                        process.wait(_POLL_SECONDS)
+                elif pipe.select(0 if ended else _POLL_SECONDS):
+                    if not (chunk := os.read(process.stdout.fileno(), 1 << 16)):
+                        pipe.unregister(process.stdout)
+                    *lines, pending = (pending + chunk).split(b"\n")
+                    pending = pending[-_LONGEST_LINE:]
+                    yield from lines
+                    continue
+                if ended:
+                    break
+        if pending:
+            yield pending
+
+    def _record(self, text: str) -> str:
+        line = self._secrets.blank(_COLOUR.sub("", text).rstrip("\r"))
+        if self._logged < _MOST_LOGGED and not self._closed:
+            self._logged += self._log.write(f"{line}\n")
+        self._progress.detail(line)
+        return line
+
+    def _check_time(self, program: str) -> None:
+        if self._closed or time.monotonic() >= self.deadline:
+            raise TimeLimitError(
+                f"The time limit ran out at `{Path(program).name}`, so the run is unfinished.",
+                "Raise `time-limit`, or narrow the work with `project`, `include` or `exclude`.",
+            )
+
+    def _end_tagged(self, number: str | None = None) -> None:
+        import psutil
+
+        def is_ours(process: psutil.Process) -> bool:
+            with suppress(psutil.Error):
+                tagged = process.environ().get(self._tag)
+                return tagged is not None and number in (None, tagged)
+            return False
+
+        # A process may fork between the look and the kill, so look again until none is left.
+        while ours := list(filter(is_ours, psutil.process_iter())):
+            for process in ours:
+                with suppress(psutil.Error):
+                    process.kill()
+            time.sleep(0.01)

@@ -1,0 +1,35 @@
+"""Files as text, such that writing back what was read gives the same bytes."""
+
+from pathlib import Path
+
+from mutant_killer.core.errors import InputError
+
+
+def decode(content: bytes) -> str:
+    return content.decode("utf-8", "surrogateescape")
+
+
+def encode(text: str) -> bytes:
+    return text.encode("utf-8", "surrogateescape")
+
+
+def read_text(file: Path) -> str:
+    """Keeps a BOM, the line ends, and bytes that are not UTF-8."""
+    return decode(file.read_bytes())
+
+
+def write_text(file: Path, text: str) -> None:
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_bytes(encode(text))
+
+
+def inside(root: Path, path: str) -> Path:
+    """The file that an untrusted path names, unless it leaves `root` by `..` or by a link."""
+    top = root.resolve()
+    file = (top / path.replace("\0", "\ufffd")).resolve()
+    if not file.is_relative_to(top) or ".git" in map(str.lower, file.relative_to(top).parts):
+        raise InputError(
+            f"The path {path!r} leads outside the repository's files.",
+            "Give a path from the repository's root that passes through no link.",
+        )
+    return file

@@ -1,0 +1,114 @@
+"""A scratch copy of a checkout, so that no build or test ever writes to the user's own tree."""
+
+import os
+import shutil
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from mutant_killer.system.git import Git
+
+# Ignored folders larger than this hold data or downloads: they are linked, not copied.
+_MOST_FILES_COPIED = 5_000
+_MOST_BYTES_COPIED = 200 << 20
+_PACKAGE_CACHES = (".cache", ".vite", ".vite-temp", ".vitest", ".tmp")
+
+
+def copy_checkout(
+    git: Git, files: Iterable[str], to: Path, is_leftover: Callable[[Path], bool]
+) -> None:
+    """Ignored files come too, as a build may need them: installed packages, generated code."""
+    to.mkdir(parents=True)
+    copier = _Copier(git.root, to, is_leftover)
+    for path in files:
+        copier.copy(path.rstrip("/"))
+    ignored = git.names("ls-files", "--others", "--ignored", "--exclude-standard", "--directory")
+    for path in ignored:
+        copier.copy_ignored(path.rstrip("/"))
+    _share_history(git, to)
+
+
+class _Copier:
+    def __init__(self, root: Path, to: Path, is_leftover: Callable[[Path], bool]) -> None:
+        self._root = root
+        self._to = to
+        self._is_leftover = is_leftover
+
+    def copy(self, path: str) -> None:
+        source, target = self._root / path, self._to / path
+        target.parent.mkdir(parents=True, exist_ok=True)
+        if source.is_symlink():
+            link = source.readlink()
+            inward = link.is_relative_to(self._root)
+            target.symlink_to(self._to / link.relative_to(self._root) if inward else link)
+        elif source.is_dir():
+            target.mkdir(exist_ok=True)
+            for name in _names_in(source):
+                self.copy_ignored(f"{path}/{name}")
+        elif source.is_file():
+            shutil.copy2(source, target)
+
+    def copy_ignored(self, path: str) -> None:
+        source = self._root / path
+        if source.name == ".git" or os.path.lexists(self._to / path) or self._is_leftover(source):
+            return
+        if source.name == "node_modules" and source.is_dir():
+            self._link_packages(path)
+        elif not source.is_symlink() and ((source / "pyvenv.cfg").exists() or _is_large(source)):
+            self._link(path)
+        else:
+            with suppress(PermissionError, FileNotFoundError):
+                self.copy(path)
+
+    def _link_packages(self, folder: str) -> None:
+        """Packages are shared, but a workspace's links to its own members lead into the copy."""
+        (self._to / folder).mkdir(parents=True)
+        for name in _names_in(self._root / folder):
+            path = f"{folder}/{name}"
+            source = self._root / path
+            if name in _PACKAGE_CACHES:
+                continue
+            if source.is_symlink() or source.is_file():
+                self.copy(path)
+            elif name.startswith("@") or name == ".bin":
+                self._link_packages(path)
+            else:
+                self._link(path)
+
+    def _link(self, path: str) -> None:
+        (self._to / path).parent.mkdir(parents=True, exist_ok=True)
+        (self._to / path).symlink_to(self._root / path)
+
+
+def _names_in(folder: Path) -> list[str]:
+    return [entry.name for entry in folder.iterdir()]
+
+
+def _is_large(path: Path) -> bool:
+    files, size = 0, path.stat().st_size if path.is_file() else 0
+    for folder, subfolders, names in os.walk(path):
+        subfolders[:] = [name for name in subfolders if name != "node_modules"]
+        files += len(names)
+        size += sum(Path(folder, name).lstat().st_size for name in names)
+        if files > _MOST_FILES_COPIED or size > _MOST_BYTES_COPIED:
+            return True
+    return size > _MOST_BYTES_COPIED
+
+
+def _share_history(git: Git, to: Path) -> None:
+    """Builds ask git for versions. They get the commits and tags, but no setting or credential."""
+    copy = Git(to, git.environment)
+    copy(
+        "init",
+        "-q",
+        "--template=",
+        f"--object-format={git.ask('rev-parse', '--show-object-format')}",
+    )
+    (to / ".git/objects/info/alternates").write_text(f"{git.own_path('objects').resolve()}\n")
+    refs = git("for-each-ref", "--format=%(objectname) %(refname)", "refs/tags", "refs/remotes")
+    (to / ".git/packed-refs").write_text(refs, errors="surrogateescape")
+    if (shallow := git.own_path("shallow")).exists():
+        shutil.copy(shallow, to / ".git")
+    if head := git.commit("HEAD"):
+        (to / ".git/HEAD").write_text(f"{head}\n")
+        copy("read-tree", head)
