@@ -79,7 +79,7 @@ class Harvest:
     proposals: tuple[Proposal, ...] = ()
     misses: tuple[Miss, ...] = ()
     opinions: tuple[Opinion, ...] = ()
-    usage: Usage = Usage()  # noqa: RUF009 (frozen)
+    usage: Usage = Usage()
     ending: str = ""
     """Why the loop ended, as a sentence."""
     notes: tuple[str, ...] = ()

@@ -22,7 +22,8 @@ class Counts:
 
     @classmethod
     def of(cls, mutants: Iterable[Mutant]) -> "Counts":
-        return cls(**Counter(mutant.status for mutant in mutants))
+        tally = Counter(mutant.status for mutant in mutants)
+        return cls(**{status.value: number for status, number in tally.items()})
 
     @property
     def caught(self) -> int:

@@ -141,7 +141,7 @@ class Settings:
     base_branch: str = _setting(
         str,
         _PROPOSING,
-        "The branch that pull requests aim at. Unset, the one checked out, or the remote's default.",
+        "The branch that pull requests aim at. Unset, the one checked out, else the default.",
     )
     dry_run: bool = _setting(
         values.switch, _PROPOSING, "Show and save the tests, but push nothing.", "false"
