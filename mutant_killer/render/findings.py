@@ -1,0 +1,86 @@
+"""What in a result is worth a reader's time, most useful first."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from heapq import nsmallest
+from itertools import islice
+from operator import attrgetter
+from typing import Generic, TypeVar
+
+from mutant_killer.core.mutant import UNCAUGHT, Mutant, Status
+from mutant_killer.core.result import FileNote, Result, group, weakest_first
+from mutant_killer.core.score import Counts
+
+Item = TypeVar("Item")
+_LINE = attrgetter("path", "line")
+_SCORED = UNCAUGHT | {Status.KILLED, Status.TIMEOUT}
+
+
+@dataclass(frozen=True)
+class Some(Generic[Item]):
+    """The start of a list that may be too long to show."""
+
+    shown: list[Item]
+    total: int
+
+    @property
+    def left_out(self) -> int:
+        return self.total - len(self.shown)
+
+
+def first(items: Iterable[Item], most: int) -> Some[Item]:
+    rest = iter(items)
+    shown = list(islice(rest, most))
+    return Some(shown, len(shown) + sum(1 for _ in rest))
+
+
+@dataclass(frozen=True)
+class Findings:
+    files: Some[tuple[str, Counts]]
+    uncaught: Some[Mutant]
+    """By file, weakest first, and then by line."""
+    ignored: Some[Mutant]
+    untested_lines: Some[Mutant]
+    """One mutant for each line that has invalid mutants and no scored one."""
+    unmeasured: Some[FileNote]
+    without_mutants: Some[FileNote]
+
+
+def find(result: Result, most: int, most_uncaught: int) -> Findings:
+    by_status = group(result.mutants, attrgetter("status"))
+    files = weakest_first(result.mutants, attrgetter("path"))
+    rank = {path: number for number, (path, _) in enumerate(files)}
+    uncaught = by_status.get(Status.SURVIVED, []) + by_status.get(Status.NO_COVERAGE, [])
+    invalid = {_LINE(mutant): mutant for mutant in by_status.get(Status.INVALID, [])}
+    for mutant in result.mutants if invalid else ():
+        if mutant.status in _SCORED:
+            invalid.pop(_LINE(mutant), None)
+
+    def in_order(mutants: list[Mutant], limit: int) -> Some[Mutant]:
+        shown = nsmallest(limit, mutants, key=lambda m: (rank[m.path], m.line, m.column))
+        return Some(shown, len(mutants))
+
+    return Findings(
+        files=first(files, most),
+        uncaught=in_order(uncaught, most_uncaught),
+        ignored=in_order(by_status.get(Status.IGNORED, []), most),
+        untested_lines=in_order(list(invalid.values()), most),
+        unmeasured=first((note for note in result.files if not note.measured), most),
+        without_mutants=first((note for note in result.files if note.measured), most),
+    )
+
+
+def weakest_functions(result: Result, most: int) -> Some[tuple[tuple[str, str], Counts]]:
+    """Those with uncaught mutants, each named by its path and its own name."""
+    key: Callable[[Mutant], tuple[str, str]] = attrgetter("path", "function")
+    uncaught = Counter(key(m) for m in result.mutants if m.status in UNCAUGHT and m.function)
+    fewest = min((number for _, number in uncaught.most_common(most)), default=1)
+    # Only a function with that many can be shown, so the others need not be scored.
+    rivals = {name for name, number in uncaught.items() if number >= fewest}
+    ranked = weakest_first((m for m in result.mutants if key(m) in rivals), key)
+    return Some(ranked[:most], len(uncaught))
+
+
+def by_line(mutants: Iterable[Mutant]) -> list[list[Mutant]]:
+    return list(group(mutants, _LINE).values())

@@ -1,0 +1,63 @@
+"""Lines for a terminal or a log. All that we print passes through here, and is made inert."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, TextIO
+
+from mutant_killer.render.inert import for_log, one_line, split_code
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+Blank = Callable[[str], str]
+"""Takes the secrets out of a text."""
+Part = str | tuple[str, str]
+"""Text, or text and its style in rich's words."""
+
+
+class Screen:
+    def __init__(self, stream: TextIO, blank: Blank = str) -> None:
+        self._stream = stream
+        self._blank = blank
+        self.is_terminal = stream.isatty()
+
+    @cached_property
+    def console(self) -> "Console":
+        from rich.console import Console
+
+        return Console(file=self._stream, markup=False, emoji=False, highlight=False)
+
+    def line(self, *parts: Part) -> None:
+        """Never wrapped: a break could put a runner's command at the start of a line."""
+        styled = [(part, "") if isinstance(part, str) else part for part in parts]
+        if self.is_terminal:
+            from rich.text import Text
+
+            text = Text.assemble(*((self.clean(words), style) for words, style in styled))
+            self.console.print(text, soft_wrap=True)
+        else:
+            self._stream.write(self.clean("".join(words for words, _ in styled)) + "\n")
+            self._stream.flush()
+
+    def heading(self, text: str) -> None:
+        self.line()
+        self.line((one_line(text), "bold"))
+
+    def table(self, rows: Sequence[Sequence[str]]) -> None:
+        """The first row names the columns. The last column is a name, and the others figures."""
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        self.line()
+        for number, (*figures, name) in enumerate(rows):
+            aligned = "  ".join(map(str.rjust, figures, widths))
+            self.line((f"  {aligned}  {one_line(name)}", "" if number else "bold"))
+
+    def prose(self, sentence: str, style: str = "") -> list[Part]:
+        """On a terminal, code stands out by its colour too."""
+        if not self.is_terminal:
+            return [one_line(sentence)]
+        parts = split_code(one_line(sentence))
+        return [(f"`{part}`", "cyan") if is_code else (part, style) for part, is_code in parts]
+
+    def clean(self, text: str) -> str:
+        encoding = self._stream.encoding or "utf-8"
+        return for_log(self._blank(text)).encode(encoding, "replace").decode(encoding)

@@ -1,0 +1,130 @@
+"""The sentences that every output shares. Code in them stands in backticks."""
+
+from collections.abc import Sequence
+
+from mutant_killer.core.mutant import Mutant, Status
+from mutant_killer.core.proposal import Harvest, Judgement, ScoreChange
+from mutant_killer.core.result import Result, Verdict
+from mutant_killer.core.score import Counts, show_percent
+from mutant_killer.core.writing import Doubt, Opinion, Usage
+from mutant_killer.render.inert import shorten
+
+_LONGEST_DESCRIPTION = 400
+_LONGEST_CODE = 200
+_DOUBTS = {
+    Doubt.EQUIVALENT: "no test can tell this change from the original",
+    Doubt.LOOKS_WRONG: "the code itself looks wrong",
+}
+REMEDY = (
+    "Add a test that fails when the code is changed like this. If no test could, put a comment "
+    "`mutant-killer: ignore <reason>` on the line."
+)
+
+
+def plural(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def headline(result: Result) -> str:
+    counts, verdict = result.counts, result.verdict
+    score, threshold = show_percent(counts.score), show_percent(result.threshold)
+    if not counts.scored:
+        nothing = "no mutants were scored" if result.mutants else "no mutants"
+        if any(not note.measured for note in result.files):
+            nothing = "nothing was measured"
+        return nothing.capitalize() if verdict is Verdict.NOT_GATED else f"Passed: {nothing}"
+    if verdict is Verdict.NOT_GATED:
+        return f"Mutation score {score}"
+    relation = "meets" if verdict is Verdict.PASSED else "is below"
+    return f"{verdict.capitalize()}: mutation score {score} {relation} the threshold of {threshold}"
+
+
+def overview(result: Result) -> str:
+    counts = result.counts
+    where = " on the changed lines" if result.base else ""
+    if not counts.scored:
+        if not (result.mutants or result.files) and result.base:
+            return "The change has no source lines to mutate, so there is no score."
+        return f"No mutant was tested{where}, so there is no score."
+    caught = f"Tests caught {counts.caught:,} of {plural(counts.scored, 'mutant')}"
+    sentences = [f"{caught} (small bugs made on purpose){where}."]
+    if counts.survived:
+        sentences.append(f"They ran {counts.survived:,} and still passed.")
+    if counts.no_coverage:
+        sentences.append(f"They never ran {counts.no_coverage:,}.")
+    return " ".join(sentences)
+
+
+def waiver(result: Result) -> str:
+    return f"This passes only because {result.waiver}." if result.verdict is Verdict.WAIVED else ""
+
+
+def caveats(counts: Counts) -> list[str]:
+    """What a reader must know to trust the score."""
+    found = []
+    if counts.pending:
+        untested = plural(counts.pending, "mutant")
+        found.append(f"The run did not finish: it left {untested} untested.")
+    if counts.timeout:
+        share = show_percent(Counts(killed=counts.timeout, survived=counts.killed).score)
+        found.append(
+            f"Timeouts make up {share} of the caught mutants ({counts.timeout:,} of "
+            f"{counts.caught:,}): the tests hung there, and did not fail."
+        )
+    if counts.invalid:
+        invalid = plural(counts.invalid, "mutant")
+        found.append(f"The score leaves out {invalid} that could not be compiled or run.")
+    return found
+
+
+def change(mutant: Mutant) -> str:
+    return shorten(mutant.description or mutant.mutator, _LONGEST_DESCRIPTION)
+
+
+def finding(mutant: Mutant) -> str:
+    """What an uncaught mutant says about the tests."""
+    if mutant.status is Status.NO_COVERAGE:
+        return f"{change(mutant)} and no test ran this code"
+    tests = plural(mutant.tests_run, "test") if mutant.tests_run else "the tests"
+    return f"{change(mutant)} and {tests} still passed"
+
+
+def why_unscored(mutant: Mutant) -> str:
+    reason = shorten(mutant.reason.strip() or "no reason was given", _LONGEST_DESCRIPTION)
+    return f"{change(mutant)} ({reason})"
+
+
+def code(mutant: Mutant) -> str:
+    return shorten(mutant.code, _LONGEST_CODE)
+
+
+def place(mutant: Mutant) -> str:
+    return f"{mutant.path}:{mutant.line}"
+
+
+def yield_of(harvest: Harvest) -> str:
+    tests = [test for proposal in harvest.proposals for test in proposal.tests]
+    return proven(tests) if tests else "No new tests"
+
+
+def proven(tests: Sequence[Judgement]) -> str:
+    kills = len({mutant.id for test in tests for mutant in test.kills})
+    verb = "kills" if len(tests) == 1 else "kill"
+    return f"{plural(len(tests), 'proven test')} {verb} {plural(kills, 'mutant')}"
+
+
+def score_change(scores: ScoreChange) -> str:
+    return f"from {show_percent(scores.before.score)} to {show_percent(scores.after.score)}"
+
+
+def opinion(given: Opinion) -> str:
+    return f"{change(given.mutant)}: the model thinks that {_DOUBTS[given.doubt]}."
+
+
+def tokens(usage: Usage, model: str) -> str:
+    if not usage.total:
+        return "No tokens were used."
+    return (
+        f"{model} used {plural(usage.total, 'token')}: {usage.input:,} in, {usage.output:,} out, "
+        f"{usage.cache_read:,} read from the cache and {usage.cache_write:,} written to it."
+    )
