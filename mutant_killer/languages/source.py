@@ -1,0 +1,130 @@
+"""What the gate asks of a source file. The file is parsed only when a question needs it."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import PurePosixPath
+from typing import TYPE_CHECKING
+
+from mutant_killer.languages.components import COMPONENT_SUFFIXES, split_component
+from mutant_killer.languages.functions import Span, function_spans
+from mutant_killer.languages.statements import statement_lines
+from mutant_killer.languages.syntax import SYNTAXES
+from mutant_killer.languages.tree import BOM, COMMENTS, LineIndex, child, find, parse_tree, text
+from mutant_killer.system.text import decode, encode
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_COMMENT_MARKS = re.compile(r"\A(//+|/\*+(?!/)|#|<!--)|(\*/|-->)\Z")
+
+
+@dataclass(frozen=True)
+class Function:
+    name: str
+    """Such as "Calculator.add". Overloads share a name."""
+    lines: range
+
+
+@dataclass(frozen=True)
+class Comment:
+    line: int
+    end_line: int
+    text: str
+    """Without the marks that open and close it."""
+    alone: bool
+    """No code shares its lines."""
+
+
+def parse(path: str, text: str) -> Source:
+    """Takes any file. One in an unknown language has no functions, statements or comments."""
+    return Source(path, text)
+
+
+class Source:
+    def __init__(self, path: str, text: str) -> None:
+        text = text.removeprefix(BOM)
+        ended = text.removesuffix("\n").split("\n") if text else []
+        self.lines = [line.removesuffix("\r") for line in ended]
+        suffix = PurePosixPath(path).suffix.lower()
+        self._content = self._code = encode(text)
+        self._syntax = SYNTAXES.get(suffix)
+        self._markup_comments: list[tuple[int, int]] = []
+        if suffix in COMPONENT_SUFFIXES:
+            self._syntax, self._code, self._markup_comments = split_component(self._content)
+
+    @cached_property
+    def package(self) -> str:
+        """The package that a Java or Kotlin file declares."""
+        header = child(self._root, "package_declaration", "package_header")
+        name = child(header, "identifier", "scoped_identifier", "qualified_identifier")
+        pieces = find(name, {"identifier"}) if name else ()
+        return ".".join(text(piece).strip("`") for piece in pieces)
+
+    def function_at(self, line: int, column: int = 0) -> Function | None:
+        """The innermost function there. Columns count characters from 1; 0 is the whole line."""
+        if not 1 <= line <= len(self.lines):
+            return None
+        if not column:
+            return self._function_by_line.get(line)
+        before = self.lines[line - 1][: column - 1]
+        offset = self._index.starts[line - 1] + len(encode(before))
+        position = bisect_right(self._starts, offset)
+        span = self._spans[position - 1] if position else None
+        while span and span.end <= offset:
+            span = span.outer
+        return self._function(span) if span else None
+
+    def whole_statements(self, lines: Iterable[int]) -> frozenset[int]:
+        """Widens each line to its innermost statement: for an `if` or a loop, to the header."""
+        changed = frozenset(lines)
+        return changed.union(*(group for group in self._statements if group & changed))
+
+    def comments(self) -> list[Comment]:
+        nodes = find(self._root, COMMENTS) if self._root else ()
+        spans = sorted([*(node.byte_range for node in nodes), *self._markup_comments])
+        return [self._comment(*span) for span in spans]
+
+    def _comment(self, start: int, end: int) -> Comment:
+        lines, starts = self._index.lines_of(start, end), self._index.starts
+        before = self._content[starts[lines[0] - 1] : start].strip()
+        after = self._content[end : starts[lines[-1]]].strip()
+        said = _COMMENT_MARKS.sub("", decode(self._content[start:end]).strip())
+        # In JSX a comment needs braces around it.
+        alone = (before, after) in {(b"", b""), (b"{", b"}")}
+        return Comment(lines[0], lines[-1], said.replace("\r\n", "\n").strip(), alone)
+
+    def _function(self, span: Span) -> Function:
+        return Function(span.name, self._index.lines_of(span.start, span.end))
+
+    @cached_property
+    def _root(self) -> Node | None:
+        return parse_tree(self._syntax.grammar, self._code) if self._syntax else None
+
+    @cached_property
+    def _index(self) -> LineIndex:
+        return LineIndex(self._content)
+
+    @cached_property
+    def _spans(self) -> list[Span]:
+        return function_spans(self._root, self._syntax) if self._root and self._syntax else []
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return [span.start for span in self._spans]
+
+    @cached_property
+    def _function_by_line(self) -> dict[int, Function]:
+        functions = map(self._function, self._spans)
+        return {line: function for function in functions for line in function.lines}
+
+    @cached_property
+    def _statements(self) -> list[frozenset[int]]:
+        if not self._root or not self._syntax:
+            return []
+        groups = statement_lines(self._root, self._syntax, self._index)
+        return [group for group in groups if len(group) > 1]
