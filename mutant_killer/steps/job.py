@@ -15,6 +15,7 @@ from mutant_killer.core.engine import Progress
 from mutant_killer.core.errors import InputError
 from mutant_killer.core.secrets import Secrets
 from mutant_killer.core.settings import Settings
+from mutant_killer.forges.github.event import Event, read_event
 from mutant_killer.system.git import Git
 from mutant_killer.system.process import LoggedShell
 
@@ -41,6 +42,10 @@ class Job:
     @cached_property
     def files(self) -> tuple[str, ...]:
         return self.git.files()
+
+    @cached_property
+    def event(self) -> Event | None:
+        return read_event(self.environment, self.folder)
 
     @property
     def github_token(self) -> str:

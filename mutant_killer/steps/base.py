@@ -1,0 +1,169 @@
+"""Finding the commit from which a change is measured, fetching as little as will do."""
+
+import os
+import re
+
+from mutant_killer.core.errors import InputError
+from mutant_killer.core.spelling import did_you_mean
+from mutant_killer.forges.github.event import Event
+from mutant_killer.steps.job import Job
+from mutant_killer.system.git import GitError
+
+_DEEPER = ("--deepen=50", "--deepen=1000", "--unshallow")
+_FULL_HISTORY = "Name another with `base`, or check out the full history (`fetch-depth: 0`)."
+
+
+def find_base(job: Job) -> str:
+    history = History(job)
+    if job.settings.base:
+        return history.merge_base(job.settings.base)
+    event = job.event
+    if event and event.pull_request_head:
+        return _pull_request_base(history, event)
+    if event and event.name == "merge_group":
+        return history.require(event.before)
+    if event and event.name == "push":
+        return _push_base(history, event)
+    return history.merge_base(history.default_branch())
+
+
+def _pull_request_base(history: "History", event: Event) -> str:
+    # The event's own base commit can be stale; the merge commit's first parent cannot.
+    parents = history.parents()
+    if parents[1:] == [event.pull_request_head]:
+        return history.require(parents[0])
+    base = history.merge_base(f"{history.remote}/{event.branch}")
+    if base == history.head != event.pull_request_head:
+        raise InputError(
+            f"The checkout is the base branch `{event.branch}`, so it lacks the pull request.",
+            "Run on the pull_request event, and give actions/checkout no `ref`.",
+        )
+    return base
+
+
+def _push_base(history: "History", event: Event) -> str:
+    on_default = event.branch == event.default_branch
+    if on_default and not event.before:
+        return history.empty_tree()
+    if event.before in history.parents():
+        return history.require(event.before)
+    if on_default:
+        return history.merge_base(event.before)
+    before = history.find(event.before) if event.before else None
+    if before and history.meeting_point(before) == before:
+        return before
+    # A new or rebased branch: all that it adds to the default branch is its change.
+    return history.merge_base(history.default_branch())
+
+
+class History:
+    """The commits of a checkout that may be shallow."""
+
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        self._git = job.git
+        self._fetch_trouble = ""
+        if not (head := self._git.commit("HEAD")):
+            raise InputError("The repository has no commit to compare with.", "Commit first.")
+        self.head = head
+        remotes = self._git("remote").split()
+        self.remote = "origin" if "origin" in remotes else next(iter(remotes), "")
+
+    def parents(self) -> list[str]:
+        """Read from the commit itself, as a shallow clone hides them."""
+        header = self._git("cat-file", "commit", self.head).partition("\n\n")[0]
+        return re.findall(r"^parent (\w+)$", header, re.MULTILINE)
+
+    def empty_tree(self) -> str:
+        return self._git("hash-object", "-t", "tree", os.devnull).strip()
+
+    def default_branch(self) -> str:
+        if self._job.event and self._job.event.default_branch:
+            return f"{self.remote}/{self._job.event.default_branch}"
+        if self._git.commit(f"refs/remotes/{self.remote}/HEAD"):
+            return f"refs/remotes/{self.remote}/HEAD"
+        usual = (f"{self.remote}/main", f"{self.remote}/master", "main", "master", "trunk")
+        if known := next(filter(self._git.commit, usual), None):
+            return known
+        answer = self.remote and self._git.ask("ls-remote", "--symref", self.remote, "HEAD")
+        if named := re.match(r"ref: refs/heads/(\S+)", answer or ""):
+            return f"{self.remote}/{named[1]}"
+        raise InputError("The default branch cannot be told.", "Name the branch with `base`.")
+
+    def find(self, name: str) -> str | None:
+        if commit := self._git.commit(name) or self._git.commit(f"{self.remote}/{name}"):
+            return commit
+        if ancestor := re.fullmatch(r"([^~^]+)([~^][~^\d]*)", name):
+            return self._find_ancestor(ancestor[1], ancestor[2])
+        wanted = name.removeprefix("refs/remotes/").removeprefix(f"{self.remote}/")
+        # Anything but a plain name would be read as a refspec, which can overwrite a branch.
+        if wanted[:1] in "+-" or self._git.ask("check-ref-format", f"refs/{wanted}") is None:
+            return None
+        depth = ["--depth=1"] if self._shallow_commits() else []
+        return self._git.commit("FETCH_HEAD") if self._fetch(depth, wanted) else None
+
+    def require(self, name: str) -> str:
+        if commit := self.find(name):
+            return commit
+        branches = self._git("for-each-ref", "--format=%(refname:short)").split()
+        raise InputError(
+            f"The base `{name}` is no branch or commit of this checkout or its remote.",
+            did_you_mean(name, branches, _FULL_HISTORY),
+            self._fetch_trouble,
+        )
+
+    def merge_base(self, name: str) -> str:
+        if base := self.meeting_point(self.require(name)):
+            return base
+        raise InputError(
+            f"No commit that HEAD shares with the base `{name}` can be found.",
+            _FULL_HISTORY,
+            self._fetch_trouble,
+        )
+
+    def meeting_point(self, tip: str) -> str | None:
+        for deeper in (*_DEEPER, None):
+            base = self._git.ask("merge-base", self.head, tip)
+            cut_off = self._shallow_commits()
+            if not cut_off or base in (self.head, tip):
+                return base
+            # Where history is cut off above the base, a nearer one may lie hidden.
+            if base and cut_off.isdisjoint(
+                self._git("rev-list", self.head, tip, f"^{base}").split()
+            ):
+                return base
+            if not deeper or not self._fetch([deeper], *cut_off):
+                break
+        return None
+
+    def _find_ancestor(self, start: str, steps: str) -> str | None:
+        commit = self.find(start)
+        for deeper in (*_DEEPER, None) if commit else ():
+            if found := self._git.commit(f"{commit}{steps}"):
+                return found
+            cut_off = self._shallow_commits()
+            if not (deeper and cut_off and self._fetch([deeper], *cut_off)):
+                break
+        return None
+
+    def _shallow_commits(self) -> frozenset[str]:
+        file = self._git.own_path("shallow")
+        return frozenset(file.read_text().split() if file.exists() else ())
+
+    def _fetch(self, options: list[str], *wanted: str) -> bool:
+        if not self.remote:
+            return False
+        job = self._job
+        job.progress.stage("Fetching the base")
+        # A checkout that kept no credentials needs the workflow's token.
+        attempts = [self._git]
+        if job.event and job.github_token:
+            attempts.append(self._git.with_token(job.event.server_url, job.github_token))
+        plain = ("-q", "--no-tags", "--no-recurse-submodules", "--refmap=")
+        for git in attempts:
+            try:
+                git("fetch", *plain, *options, self.remote, *wanted)
+                return True
+            except GitError as error:
+                self._fetch_trouble = error.details
+        return False

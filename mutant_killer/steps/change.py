@@ -1,0 +1,71 @@
+"""The lines of code that differ between the base and the working tree."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from mutant_killer.core.diff import PATCH_OPTIONS, Hunk, added_lines, line_before, parse_patch
+from mutant_killer.core.engine import Scope
+from mutant_killer.steps.base import History, find_base
+from mutant_killer.steps.job import Job
+from mutant_killer.steps.selection import CODE_SUFFIXES
+from mutant_killer.system.git import Git
+
+_CODE = tuple(f":(icase)*{suffix}" for suffix in CODE_SUFFIXES)
+
+
+@dataclass(frozen=True)
+class Change:
+    base: str
+    commit: str
+    lines: Scope
+    """A file that was only renamed, or only lost lines, has none."""
+
+
+def find_change(job: Job) -> Change:
+    base = find_base(job)
+    lines = {path: added_lines(hunks) for path, hunks in changed_code(job.git, base).items()}
+    return Change(base, job.git.commit("HEAD") or "", lines)
+
+
+def changed_code(git: Git, base: str) -> dict[str, list[Hunk]]:
+    untracked = git.names("ls-files", "--others", "--exclude-standard", "--", *_CODE)
+    with tempfile.TemporaryDirectory(prefix="mk-") as scratch:
+        seeing = _also_seeing(git, untracked, Path(scratch)) if untracked else git
+        files = parse_patch(seeing("diff", *PATCH_OPTIONS, base, "--", *_CODE))
+    return {
+        path: hunks
+        for path, hunks in files.items()
+        if (git.root / path).is_file() and not (git.root / path).is_symlink()
+    }
+
+
+def lines_in_pull_request(job: Job, paths: Iterable[str]) -> Callable[[str, int], int | None]:
+    """Turns a line of the checkout, often a merge commit, into the pull request's own line."""
+    wanted = job.event.pull_request_head if job.event and set(paths) else ""
+    head = wanted and History(job).find(wanted)
+    if wanted and not head:
+        return lambda path, line: None
+    files = changed_code(job.git, head) if head else {}
+    return lambda path, line: line_before(files.get(path, []), line)
+
+
+def _also_seeing(git: Git, untracked: list[str], scratch: Path) -> Git:
+    """With an index and objects of its own, so that a file moved by hand shows as a rename."""
+    if (index := git.own_path("index")).exists():
+        shutil.copy2(index, scratch / "index")
+    objects = os.fspath(git.own_path("objects").resolve())
+    (scratch / "info").mkdir()
+    (scratch / "info/alternates").write_text(f"{objects}\n", errors="surrogateescape")
+    seeing = git.with_variables(
+        GIT_INDEX_FILE=str(scratch / "index"), GIT_OBJECT_DIRECTORY=str(scratch)
+    )
+    names = "\0".join(f":(literal){path}" for path in untracked if not path.endswith("/"))
+    if names:
+        seeing(
+            "add", "-N", "--sparse", "--pathspec-from-file=-", "--pathspec-file-nul", stdin=names
+        )
+    return seeing

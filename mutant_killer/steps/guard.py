@@ -1,0 +1,54 @@
+"""However a command ends, it ends with an explained error and its exit code."""
+
+import errno
+import signal
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import FrameType
+
+from mutant_killer.core.errors import BugError, ExplainedError, InterruptError, ToolError
+from mutant_killer.core.secrets import Secrets
+
+_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+_OUT_OF_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+
+@contextmanager
+def guarded(secrets: Secrets) -> Iterator[None]:
+    """Lets nothing out but an ExplainedError, with no secret in its words."""
+    # A signal that the caller chose to ignore, as nohup does, stays ignored.
+    caught = [number for number in _SIGNALS if signal.getsignal(number) is not signal.SIG_IGN]
+    earlier = {number: signal.signal(number, _interrupt) for number in caught}
+    try:
+        yield
+    except (Exception, KeyboardInterrupt) as error:
+        told = _explain(error)
+        raise type(told)(*map(secrets.blank, (told.cause, told.remedy, told.details))) from None
+    finally:
+        for number, handler in earlier.items():
+            signal.signal(number, handler)
+
+
+def _interrupt(number: int, frame: FrameType | None) -> None:
+    # A second signal must not cut the clean-up short.
+    for other in _SIGNALS:
+        signal.signal(other, signal.SIG_IGN)
+    raise KeyboardInterrupt
+
+
+def _explain(error: BaseException) -> ExplainedError:
+    if isinstance(error, ExplainedError):
+        return error
+    if isinstance(error, KeyboardInterrupt):
+        return InterruptError("The run was interrupted, so it has no verdict.", "Run it again.")
+    if isinstance(error, OSError) and error.errno in _OUT_OF_ROOM:
+        return ToolError(
+            f"A file could not be written: {error.strerror}.",
+            "Free some space, or point TMPDIR and `cache-dir` at a larger disk.",
+        )
+    return BugError(
+        f"mutant-killer has a bug: {error!r}.",
+        "Please report it, with the lines below.",
+        "".join(traceback.format_exception(error)),
+    )

@@ -1,0 +1,94 @@
+"""From all that a tool reported to the mutants that count."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from mutant_killer.core.engine import Scope
+from mutant_killer.core.errors import ToolError
+from mutant_killer.core.mutant import Mutant, Status
+from mutant_killer.core.result import FileNote, group
+from mutant_killer.languages.source import Source, parse
+from mutant_killer.system.text import read_text
+
+_IGNORE = re.compile(r"mutant-killer:\s*ignore\b[\s:-]*(.*)", re.IGNORECASE)
+
+
+def sift(root: Path, mutants: Iterable[Mutant], scope: Scope) -> list[Mutant]:
+    """Those on the scope's lines, in order, with ignore comments applied."""
+    kept = []
+    for path, found in sorted(group(mutants, lambda mutant: mutant.path).items()):
+        if path in scope:
+            source = parse(path, read_text(root / path))
+            kept += apply_ignore_comments(source, _on_lines(source, found, scope[path]))
+    return kept
+
+
+def apply_ignore_comments(source: Source, mutants: Sequence[Mutant]) -> list[Mutant]:
+    reasons = {}
+    for comment in source.comments():
+        if found := _IGNORE.search(comment.text):
+            reason = re.sub(r"(\*/|-->)\s*$", "", found[1]).strip() or "no reason given"
+            reasons[comment.end_line + 1 if comment.alone else comment.line] = reason
+    by_statement = {
+        line: reason for at, reason in reasons.items() for line in source.whole_statements([at])
+    }
+
+    def applied(mutant: Mutant) -> Mutant:
+        reason = (reasons if mutant.column else by_statement).get(mutant.line)
+        return mutant._replace(status=Status.IGNORED, reason=reason) if reason else mutant
+
+    return list(map(applied, mutants))
+
+
+def require_finished(mutants: Sequence[Mutant]) -> None:
+    """Raises unless these, the mutants of one run, can be trusted with a verdict."""
+    if pending := sum(mutant.status is Status.PENDING for mutant in mutants):
+        raise ToolError(
+            f"The mutation run did not finish: {pending} of {len(mutants)} mutants were not tested.",
+            "Run it again, to its end.",
+        )
+    ran = [
+        m
+        for m in mutants
+        if m.crashed or m.status in (Status.KILLED, Status.TIMEOUT, Status.SURVIVED)
+    ]
+    if ran and all(mutant.status is Status.INVALID for mutant in ran):
+        raise ToolError(
+            "The test runner crashed on every mutant that it ran, so nothing was measured.",
+            "Mend the crash shown in the log, or put an ignore comment on those lines.",
+            ran[0].reason,
+        )
+
+
+def file_notes(
+    scope: Scope, mutants: Iterable[Mutant], unmeasured: Mapping[str, str]
+) -> list[FileNote]:
+    """For each file in the scope that adds nothing to the score, why not."""
+    by_file = group(mutants, lambda mutant: mutant.path)
+    notes = []
+    for path in scope:
+        statuses = {mutant.status for mutant in by_file.get(path, ())}
+        if path in unmeasured:
+            notes.append(FileNote(path, unmeasured[path]))
+        elif not statuses:
+            notes.append(FileNote(path, "no mutants on the changed lines", measured=True))
+        elif statuses == {Status.IGNORED}:
+            notes.append(FileNote(path, "all of its mutants are ignored", measured=True))
+        elif statuses <= {Status.INVALID, Status.IGNORED}:
+            notes.append(FileNote(path, "none of its mutants could be compiled and run"))
+    return notes
+
+
+def _on_lines(source: Source, mutants: Iterable[Mutant], lines: frozenset[int]) -> list[Mutant]:
+    statements = source.whole_statements(lines)
+
+    def counts(mutant: Mutant) -> bool:
+        if not mutant.column:
+            return mutant.line in statements
+        last = mutant.line if mutant.empties_block else max(mutant.line, mutant.end_line)
+        return not lines.isdisjoint(range(mutant.line, last + 1))
+
+    return sorted(
+        filter(counts, mutants), key=lambda mutant: (mutant.line, mutant.column, mutant.id)
+    )
