@@ -1,8 +1,10 @@
 """Proven tests, on their way to a pull request."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
+from mutant_killer.core.errors import ExitCode
 from mutant_killer.core.mutant import Mutant
 from mutant_killer.core.score import Counts
 from mutant_killer.core.writing import Opinion, Usage
@@ -83,6 +85,8 @@ class Harvest:
     ending: str = ""
     """Why the loop ended, as a sentence."""
     notes: tuple[str, ...] = ()
+    failed: bool = False
+    """A tool or a service ended the loop early, and `ending` says how."""
 
 
 class Fate(StrEnum):
@@ -102,3 +106,8 @@ class Delivery:
     branch: str
     url: str = ""
     explanation: str = ""
+
+
+def exit_code(harvest: Harvest | None, deliveries: Iterable[Delivery] = ()) -> ExitCode:
+    refused = any(delivery.fate is Fate.REFUSED for delivery in deliveries)
+    return ExitCode.TOOL_FAILED if refused or (harvest and harvest.failed) else ExitCode.PASSED

@@ -78,7 +78,8 @@ class Settings:
     include: tuple[str, ...] = _setting(
         values.paths,
         ("analyze", *_BUILDING),
-        "Mutate only the files that match these patterns, even ones left out by default.",
+        "Mutate only the source that matches these patterns. A pattern that matches nothing but "
+        "files left out by default brings those back.",
     )
     exclude: tuple[str, ...] = _setting(
         values.paths, ("analyze", *_BUILDING), "Never mutate the files that match these patterns."
@@ -126,7 +127,7 @@ class Settings:
     )
     check_command: str = _setting(
         str,
-        ("verify", *_WRITING),
+        _WRITING,
         "A formatter or linter that new tests must pass. It may rewrite them.",
     )
     pr_per: str = _setting(
