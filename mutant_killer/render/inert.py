@@ -1,6 +1,7 @@
 """Keeping text from a repository, a report or a model as text, wherever it is shown."""
 
 import re
+from urllib.parse import quote
 
 # Control characters, the marks that reorder text, and what stands for bytes that are not UTF-8.
 _UNPRINTABLE = re.compile(
@@ -65,6 +66,11 @@ def markdown_block(text: str, language: str = "") -> str:
     code = printable(text).strip("\n")
     fence = _fence_for(code, 3)
     return f"{fence}{re.sub(r'[^a-z]', '', language)}\n{code}\n{fence}"
+
+
+def markdown_destination(url: str) -> str:
+    """What goes between a link's parentheses."""
+    return quote(url, safe=":/?#&=%+@", errors="replace")
 
 
 def in_cell(markdown: str) -> str:

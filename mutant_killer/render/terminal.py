@@ -140,7 +140,7 @@ def _print_ranking(screen: Screen, title: str, ranked: Some[tuple[str, Counts]])
 def _print_unscored(screen: Screen, found: Findings) -> None:
     for title, mutants in (
         ("Ignored", found.ignored),
-        ("Not tested, as no mutant of the line could be compiled or run", found.untested_lines),
+        (words.UNTESTED_LINES, found.untested_lines),
     ):
         lines = [(words.place(mutant), words.why_unscored(mutant)) for mutant in mutants.shown]
         _print_list(screen, title, lines, mutants)
@@ -185,4 +185,4 @@ def _print_list(screen: Screen, title: str, lines: list[tuple[str, str]], of: So
 
 def _print_left_out(screen: Screen, items: Some[Any]) -> None:
     if items.left_out:
-        screen.line((f"  ... and {items.left_out:,} more; `--format json` has them all.", "dim"))
+        screen.line((f"  ... and {items.left_out:,} more, all in the JSON result.", "dim"))

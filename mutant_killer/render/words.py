@@ -15,6 +15,7 @@ _DOUBTS = {
     Doubt.EQUIVALENT: "no test can tell this change from the original",
     Doubt.LOOKS_WRONG: "the code itself looks wrong",
 }
+UNTESTED_LINES = "Not tested, as no mutant of the line could be compiled or run"
 REMEDY = (
     "Add a test that fails when the code is changed like this. If no test could, put a comment "
     "`mutant-killer: ignore <reason>` on the line."
@@ -52,6 +53,10 @@ def overview(result: Result) -> str:
         sentences.append(f"They ran {counts.survived:,} and still passed.")
     if counts.no_coverage:
         sentences.append(f"They never ran {counts.no_coverage:,}.")
+    if counts.ignored:
+        sentences.append(f"Ignored: {plural(counts.ignored, 'more mutant')}.")
+    if unmeasured := {note.path for note in result.files if not note.measured}:
+        sentences.append(f"Not measured, or only in part: {plural(len(unmeasured), 'file')}.")
     return " ".join(sentences)
 
 

@@ -1,0 +1,102 @@
+name: Mutant Killer
+description: Fail a pull request whose changed lines are weakly tested, and write the missing tests.
+branding:
+  icon: crosshair
+  color: red
+
+# An input has no default here, as it would beat the repository's .mutant-killer.yml.
+inputs:
+  mode:
+    description: >-
+      What the action does: gate, backfill, or auto, which chooses by the event. Unset, auto.
+  threshold:
+    description: >-
+      The score, from 0 to 100, that a change must reach, and at which a file is done. Unset, 80.
+  base:
+    description: >-
+      Measure the change from the merge base with this branch or commit. Unset, the GitHub event
+      decides, or else the default branch.
+  project:
+    description: Work only in these folders, given from the repository's root.
+  include:
+    description: >-
+      Mutate only the source that matches these patterns. A pattern that matches nothing but files
+      left out by default brings those back.
+  exclude:
+    description: Never mutate the files that match these patterns.
+  informational:
+    description: Report a low score, but exit with 0. Unset, false.
+  waive-label:
+    description: A pull request with this label passes despite a low score.
+  time-limit:
+    description: >-
+      Stop after this long, such as 90s or 20m. A gate fails; a backfill keeps what is proven.
+      Unset, 1h.
+  pass-env:
+    description: Withheld environment variables that builds may see, such as GITHUB_TOKEN.
+  build-args:
+    description: More arguments for Maven or Gradle, such as -Pci.
+  test-command:
+    description: The command that runs a JavaScript project's tests, if not `npm test`.
+  output:
+    description: The folder for the result and the tools' log.
+  cache-dir:
+    description: The folder that keeps the mutation tools and what earlier runs learned.
+  verbose:
+    description: Show the tools' output as it comes. Unset, false.
+  max-mutants:
+    description: Ask for tests for at most this many mutants in one run. Unset, 10.
+  token-budget:
+    description: Stop asking after this many tokens, in and out. Unset, 1000000.
+  model:
+    description: The Claude model that writes tests. Unset, claude-sonnet-5-6.
+  prompt-dir:
+    description: A folder whose system.md or analyze.md replaces our prompt of that name.
+  check-command:
+    description: A formatter or linter that new tests must pass. It may rewrite them.
+  pr-per:
+    description: Open one pull request per file, run or mutant. Unset, file.
+  max-open-prs:
+    description: Open no more while this many of ours are open. Unset, 3.
+  base-branch:
+    description: >-
+      The branch that pull requests aim at. Unset, the one checked out, else the default.
+  dry-run:
+    description: Show and save the tests, but push nothing. Unset, false.
+  github-token:
+    description: Pushes and opens pull requests. Unset, GITHUB_TOKEN.
+    default: ${{ github.token }}
+  anthropic-api-key:
+    description: The key for Claude, for backfill. Unset, ANTHROPIC_API_KEY.
+
+outputs:
+  verdict:
+    description: One of passed, failed, waived, error, or not_gated after a backfill.
+  score:
+    description: The gate's score, from 0 to 100, rounded down. Empty when no mutant was scored.
+  killed:
+    description: The number of mutants that made a test fail.
+  timeout:
+    description: The number of mutants that made the tests hang. They count as caught.
+  survived:
+    description: The number of mutants that tests ran and missed.
+  no-coverage:
+    description: The number of mutants that no test ran.
+  invalid:
+    description: The number of mutants that could not be compiled or run.
+  ignored:
+    description: The number of mutants that were ignored.
+  results:
+    description: The folder with the result and the tools' log, as a path from the workspace.
+  proven-tests:
+    description: The number of tests that a backfill proved.
+  kills:
+    description: The number of mutants that those tests kill.
+  tokens:
+    description: The number of tokens that a backfill used.
+  pull-requests:
+    description: The URLs of the pull requests that a backfill opened, as a JSON list.
+
+runs:
+  using: docker
+  image: Dockerfile

@@ -1,0 +1,67 @@
+"""From the runner's environment to an exit code."""
+
+import os
+import sys
+from dataclasses import replace
+from io import TextIOWrapper
+from pathlib import Path
+
+from mutant_killer.action.container import handing_back, usable_environment
+from mutant_killer.action.inputs import choose_mode, read_inputs, require_known, secrets_among
+from mutant_killer.action.modes import ERROR_VERDICT, run_backfill, run_gate
+from mutant_killer.action.workflow import Workflow, mask
+from mutant_killer.core.errors import ExitCode, ExplainedError
+from mutant_killer.render.progress import TerminalProgress
+from mutant_killer.render.summary import error_summary
+from mutant_killer.render.terminal import print_error
+from mutant_killer.steps.configure import load_settings
+from mutant_killer.steps.guard import guarded
+from mutant_killer.steps.job import LOG_NAME, start_job
+
+_RESULT_FOLDER = "mutant-killer-results"
+_RUNS = {"gate": run_gate, "backfill": run_backfill}
+
+
+def main() -> int:
+    if isinstance(sys.stdout, TextIOWrapper):
+        # The runner reads UTF-8, and a mask must reach it before anything on standard error.
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace", line_buffering=True)
+    workspace = Path(os.environ.get("GITHUB_WORKSPACE", "")).resolve()
+    environment = usable_environment(os.environ, workspace)
+    inputs = read_inputs(environment)
+    mask(secrets_among(inputs, {}))
+    with handing_back(workspace, environment):
+        return _run(workspace, inputs, Workflow(environment, secrets_among(inputs, environment)))
+
+
+def _run(workspace: Path, inputs: dict[str, str], workflow: Workflow) -> ExitCode:
+    environment, log = workflow.environment, None
+    try:
+        with guarded(workflow.secrets):
+            require_known(inputs)
+            settings = load_settings(workspace, environment, inputs)
+            settings = replace(settings, output=settings.output or _RESULT_FOLDER)
+            mode = choose_mode(settings.mode, environment.get("GITHUB_EVENT_NAME", ""))
+            with (
+                TerminalProgress(settings.verbose) as progress,
+                start_job(workspace, environment, settings, progress) as job,
+            ):
+                log = job.output / LOG_NAME
+                workflow.set_outputs({"results": _for_later_steps(job.output, workspace)})
+                return _RUNS[mode](job, workflow)
+    except ExplainedError as error:
+        has_log = log and log.is_file() and log.stat().st_size
+        _report(error, _for_later_steps(log, workspace) if log and has_log else None, workflow)
+        return error.exit_code
+
+
+def _report(error: ExplainedError, log: Path | None, workflow: Workflow) -> None:
+    print_error(error, log)
+    workflow.annotate("error", str(error))
+    workflow.set_outputs({"verdict": ERROR_VERDICT})
+    workflow.add_summary(error_summary(error, str(log or "")))
+
+
+def _for_later_steps(path: Path, workspace: Path) -> Path:
+    """The workspace has another path outside the container, but every step starts in it."""
+    return path.relative_to(workspace) if path.is_relative_to(workspace) else path

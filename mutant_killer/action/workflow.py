@@ -1,0 +1,48 @@
+"""What we tell the runner: masks, annotations, outputs and the job summary."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+# Not actions_toolkit.core, which loads an HTTP client and writes unset properties as empty ones.
+from actions_toolkit.command import issue_command
+from actions_toolkit.file_command import prepare_key_value_message
+
+from mutant_killer.core.secrets import Secrets
+from mutant_killer.render.inert import for_log, printable, shorten
+
+_LONGEST_ANNOTATION = 4096
+
+
+def mask(secrets: Secrets) -> None:
+    for secret in secrets.model_keys | secrets.tokens:
+        issue_command("add-mask", {}, secret)
+
+
+@dataclass(frozen=True)
+class Workflow:
+    environment: Mapping[str, str] = field(repr=False)
+    secrets: Secrets
+
+    @property
+    def repository_url(self) -> str:
+        server = self.environment.get("GITHUB_SERVER_URL") or "https://github.com"
+        repository = self.environment.get("GITHUB_REPOSITORY")
+        return f"{server.rstrip('/')}/{repository}" if repository else ""
+
+    def annotate(self, level: str, message: str, **properties: str | int) -> None:
+        told = shorten(for_log(self.secrets.blank(message)), _LONGEST_ANNOTATION)
+        named = {"title": "mutant-killer"} | properties
+        issue_command(level, {key: printable(str(value)) for key, value in named.items()}, told)
+
+    def set_outputs(self, outputs: Mapping[str, object]) -> None:
+        entries = (prepare_key_value_message(name, str(value)) for name, value in outputs.items())
+        self._append("GITHUB_OUTPUT", "".join(f"{entry}\n" for entry in entries))
+
+    def add_summary(self, markdown: str) -> None:
+        self._append("GITHUB_STEP_SUMMARY", markdown)
+
+    def _append(self, variable: str, text: str) -> None:
+        if path := self.environment.get(variable):
+            with Path(path).open("a", encoding="utf-8", errors="replace") as file:
+                file.write(text)
