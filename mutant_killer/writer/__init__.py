@@ -1,0 +1,1 @@
+"""Claude as the writer of tests, and its prompts."""
