@@ -56,7 +56,7 @@ class Api:
 
     def look_up(self, call: Callable[[Anthropic], Value]) -> Value:
         """For the requests that cost nothing. Raises the SDK's own errors."""
-        return self._retrying(ATTEMPTS // 2)(self._while_allowed, call)
+        return self._retrying(ATTEMPTS // 2)(lambda: self._while_allowed(call))
 
     def explain(self, error: APIError | BrokenStreamError) -> ExplainedError:
         words = self._blank(failures.words_of(error))
