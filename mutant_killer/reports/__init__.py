@@ -1,0 +1,1 @@
+"""Reading the mutation tools' reports, and reading and writing our own results."""

@@ -1,0 +1,137 @@
+"""result.json: what `--format json` prints and `--output` keeps.
+
+A later release may add fields. It raises VERSION only when one changes its meaning, and goes on
+reading the earlier versions.
+"""
+
+import json
+from dataclasses import asdict
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from mutant_killer.core.errors import InputError
+from mutant_killer.core.mutant import Mutant, Status
+from mutant_killer.core.result import FileNote, Result, Verdict, weakest_first
+from mutant_killer.core.score import Counts, round_down
+from mutant_killer.reports.report import unreadable
+
+RESULT_NAME = "result.json"
+FORMAT = "mutant-killer-result"
+VERSION = 1
+
+_DEFAULTS = Mutant._field_defaults
+_TYPES = {
+    **dict.fromkeys(Mutant._fields, str),
+    **{name: type(default) for name, default in _DEFAULTS.items()},
+    "line": int,
+    "tests_run": int,
+    "killed_by": list,
+}
+
+
+def result_json(result: Result) -> dict[str, Any]:
+    return {**_summary(result), "mutants": list(map(mutant_json, result.mutants))}
+
+
+def save_result(result: Result, folder: Path) -> None:
+    """One mutant to a line. The file appears whole or not at all."""
+    draft = folder / f"{RESULT_NAME}.part"
+    encode = json.JSONEncoder(check_circular=False).encode
+    try:
+        with draft.open("w", encoding="ascii") as file:
+            file.write(f'{encode(_summary(result))[:-1]}, "mutants": [')
+            for number, mutant in enumerate(result.mutants):
+                file.write(f"{',' if number else ''}\n{encode(mutant_json(mutant))}")
+            file.write("\n]}\n")
+        draft.replace(folder / RESULT_NAME)
+    except OSError as error:
+        raise InputError(
+            f"The result cannot be saved in {folder}: {error.strerror}.",
+            "Make room there, or choose another folder with `output`.",
+        ) from error
+
+
+def mutant_json(mutant: Mutant) -> dict[str, Any]:
+    """Fields that have their default are left out."""
+    fields = {
+        name: value
+        for name, value in zip(Mutant._fields, mutant, strict=True)
+        if value or name not in _DEFAULTS
+    }
+    fields["status"] = mutant.status.value
+    if mutant.tests_run == 0:
+        fields["tests_run"] = 0
+    if mutant.killed_by:
+        fields["killed_by"] = list(mutant.killed_by)
+    return fields
+
+
+def mutant_from_json(fields: dict[str, Any]) -> Mutant:
+    """Raises KeyError, TypeError or ValueError for what `mutant_json` cannot have written."""
+    known = {name: value for name, value in fields.items() if type(value) is _TYPES.get(name)}
+    if len(known) < len(fields):
+        wrong = [name for name in fields.keys() - known.keys() if name in _TYPES]
+        if any(fields[name] is not None for name in wrong):
+            raise TypeError(f"a mutant's `{min(wrong)}` has the wrong type")
+    known["status"] = Status(known["status"].lower())
+    known["killed_by"] = tuple(map(str, known.get("killed_by", ())))
+    return Mutant(**known)
+
+
+def result_from_json(report: Path, document: dict[str, Any]) -> Result:
+    """Its mutants may have been through `mutant_from_json` already."""
+    if int(document["version"]) > VERSION:
+        raise unreadable(report, "a later release of mutant-killer wrote it, so upgrade")
+    threshold = document.get("threshold")
+    result = Result(
+        tuple(m if isinstance(m, Mutant) else mutant_from_json(m) for m in document["mutants"]),
+        None if threshold is None else Decimal(str(threshold)),
+        tuple(
+            FileNote(str(note["path"]), str(note["reason"]), note["measured"] is True)
+            for note in document.get("file_notes", ())
+        ),
+        tuple(map(str, document.get("notes", ()))),
+        **{name: str(document.get(name) or "") for name in ("waiver", "base", "commit")},
+    )
+    if any(document["counts"].get(name, 0) != n for name, n in asdict(result.counts).items()):
+        raise unreadable(report, "its counts do not match its mutants")
+    return result
+
+
+def _summary(result: Result) -> dict[str, Any]:
+    by_file = weakest_first(result.mutants, lambda mutant: mutant.path)
+    by_function = weakest_first(result.mutants, lambda mutant: (mutant.path, mutant.function))
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "passed": result.verdict is not Verdict.FAILED,
+        "verdict": result.verdict.value,
+        "threshold": _number(result.threshold),
+        **_scores(result.counts),
+        "waiver": result.waiver,
+        "base": result.base,
+        "commit": result.commit,
+        "notes": list(result.notes),
+        "file_notes": list(map(asdict, result.files)),
+        "files": [{"path": path, **_scores(counts)} for path, counts in by_file],
+        "functions": [
+            {"path": path, "function": function, **_scores(counts)}
+            for (path, function), counts in by_function
+            if counts.uncaught
+        ],
+    }
+
+
+def _scores(counts: Counts) -> dict[str, Any]:
+    return {
+        "score": round_down(counts.score),
+        "strength": round_down(counts.strength),
+        "counts": dict(vars(counts)),
+    }
+
+
+def _number(value: Decimal | None) -> float | None:
+    if value is None:
+        return None
+    return int(value) if value == int(value) else float(value)
