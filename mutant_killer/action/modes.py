@@ -6,7 +6,7 @@ from dataclasses import asdict
 from mutant_killer.action.inputs import MODES
 from mutant_killer.action.workflow import Workflow
 from mutant_killer.core.errors import ExitCode, InputError
-from mutant_killer.core.proposal import Fate
+from mutant_killer.core.proposal import Fate, exit_code
 from mutant_killer.core.result import Result, Verdict
 from mutant_killer.core.score import round_down
 from mutant_killer.render import words
@@ -49,21 +49,24 @@ def run_backfill(job: Job, workflow: Workflow) -> ExitCode:
     harvest, deliveries = backfill(job)
     links = Links(workflow.repository_url, harvest.commit)
     print_harvest(harvest, deliveries, job.secrets.blank)
-    refused = [delivery for delivery in deliveries if delivery.fate is Fate.REFUSED]
-    for delivery in refused:
-        workflow.annotate("error", f"{delivery.title}: {delivery.explanation} {delivery.url}")
+    if harvest.failed:
+        workflow.annotate("error", harvest.ending)
+    for delivery in deliveries:
+        if delivery.fate is Fate.REFUSED:
+            workflow.annotate("error", f"{delivery.title}: {delivery.explanation} {delivery.url}")
+    code = exit_code(harvest, deliveries)
     workflow.add_summary(harvest_summary(harvest, deliveries, links, job.secrets.blank))
     opened = [delivery.url for delivery in deliveries if delivery.fate is Fate.OPENED]
     workflow.set_outputs(
         {
-            "verdict": ERROR_VERDICT if refused else Verdict.NOT_GATED,
+            "verdict": ERROR_VERDICT if code else Verdict.NOT_GATED,
             "proven-tests": sum(len(proposal.tests) for proposal in harvest.proposals),
             "kills": len({m.id for proposal in harvest.proposals for m in proposal.kills}),
             "tokens": harvest.usage.total,
             "pull-requests": json.dumps(opened),
         }
     )
-    return ExitCode.TOOL_FAILED if refused else ExitCode.PASSED
+    return code
 
 
 def _require_a_change(job: Job) -> None:

@@ -78,7 +78,7 @@ def print_harvest(
     for note in harvest.notes:
         screen.line(*screen.prose(note, "yellow"))
     if harvest.ending:
-        screen.line(*screen.prose(harvest.ending))
+        screen.line(*screen.prose(harvest.ending, "red" if harvest.failed else ""))
     screen.line(words.tokens(harvest.usage, harvest.model))
     screen.line((words.yield_of(harvest), "bold green" if harvest.proposals else "bold"))
     if deliveries:
