@@ -4,6 +4,8 @@ FROM $BASE
 
 # Stryker ends its workers with ps; the Maven wrapper fetches with curl and unzip; and git
 # cannot read a checkout that uses LFS without git-lfs.
+# Debian keeps only the latest version of a package, so a pinned one would soon be gone.
+# hadolint ignore=DL3008
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends \
         ca-certificates curl git git-lfs maven openjdk-21-jdk-headless procps \

@@ -1,9 +1,7 @@
 """The sentences that every output shares. Code in them stands in backticks."""
 
-from collections.abc import Sequence
-
 from mutant_killer.core.mutant import Mutant, Status
-from mutant_killer.core.proposal import Harvest, Judgement, ScoreChange
+from mutant_killer.core.proposal import Harvest, ScoreChange
 from mutant_killer.core.result import Result, Verdict
 from mutant_killer.core.score import Counts, show_percent
 from mutant_killer.core.writing import Doubt, Opinion, Usage
@@ -17,7 +15,7 @@ _DOUBTS = {
 }
 UNTESTED_LINES = "Not tested, as no mutant of the line could be compiled or run"
 REMEDY = (
-    "Add a test that fails when the code is changed like this. If no test could, put a comment "
+    "For each such change, add a test that it would fail. Where no test could, put the comment "
     "`mutant-killer: ignore <reason>` on the line."
 )
 
@@ -31,8 +29,8 @@ def headline(result: Result) -> str:
     score, threshold = show_percent(counts.score), show_percent(result.threshold)
     if not counts.scored:
         nothing = "no mutants were scored" if result.mutants else "no mutants"
-        if any(not note.measured for note in result.files):
-            nothing = "nothing was measured"
+        if unmeasured := _unmeasured(result):
+            nothing += f"; {unmeasured} not measured"
         return nothing.capitalize() if verdict is Verdict.NOT_GATED else f"Passed: {nothing}"
     if verdict is Verdict.NOT_GATED:
         return f"Mutation score {score}"
@@ -55,8 +53,8 @@ def overview(result: Result) -> str:
         sentences.append(f"They never ran {counts.no_coverage:,}.")
     if counts.ignored:
         sentences.append(f"Ignored: {plural(counts.ignored, 'more mutant')}.")
-    if unmeasured := {note.path for note in result.files if not note.measured}:
-        sentences.append(f"Not measured, or only in part: {plural(len(unmeasured), 'file')}.")
+    if unmeasured := _unmeasured(result):
+        sentences.append(f"Not measured, or only in part: {unmeasured}.")
     return " ".join(sentences)
 
 
@@ -108,11 +106,8 @@ def place(mutant: Mutant) -> str:
 
 
 def yield_of(harvest: Harvest) -> str:
-    tests = [test for proposal in harvest.proposals for test in proposal.tests]
-    return proven(tests) if tests else "No new tests"
-
-
-def proven(tests: Sequence[Judgement]) -> str:
+    if not (tests := [test for proposal in harvest.proposals for test in proposal.tests]):
+        return "No new tests"
     kills = len({mutant.id for test in tests for mutant in test.kills})
     verb = "kills" if len(tests) == 1 else "kill"
     return f"{plural(len(tests), 'proven test')} {verb} {plural(kills, 'mutant')}"
@@ -133,3 +128,8 @@ def tokens(usage: Usage, model: str) -> str:
         f"{model} used {plural(usage.total, 'token')}: {usage.input:,} in, {usage.output:,} out, "
         f"{usage.cache_read:,} read from the cache and {usage.cache_write:,} written to it."
     )
+
+
+def _unmeasured(result: Result) -> str:
+    paths = {note.path for note in result.files if not note.measured}
+    return plural(len(paths), "file") if paths else ""

@@ -57,7 +57,10 @@ def test_it_reads_from_the_verdict_down_to_the_details():
     [
         (result(), "⚪ Passed: no mutants"),
         (result(mutant("invalid")), "⚪ Passed: no mutants were scored"),
-        (result(files=(FileNote("a.go", "no engine"),)), "⚪ Passed: nothing was measured"),
+        (
+            result(files=(FileNote("a.go", "no engine"),)),
+            "⚪ Passed: no mutants; 1 file not measured",
+        ),
     ],
 )
 def test_without_a_scored_mutant_there_is_neither_a_score_nor_a_green_mark(shown, heading):
