@@ -80,6 +80,11 @@ class Git:
         listed = self.names("ls-files", "--cached", "--others", "--exclude-standard")
         return tuple(path for path in dict.fromkeys(listed) if os.path.lexists(self.root / path))
 
+    def uncommitted(self) -> list[str]:
+        """The files that differ from HEAD, the deleted and the untracked among them."""
+        changed = self.names("diff", "--name-only", "--no-renames", "--ignore-submodules", "HEAD", "--")
+        return sorted({*changed, *self.names("ls-files", "--others", "--exclude-standard")})
+
     def text_at(self, commit: str, path: str) -> str | None:
         """A file of that commit as a checkout would write it, or None if it has no such file."""
         if self.ask("cat-file", "-t", f"{commit}:{path}") != "blob":
@@ -101,6 +106,11 @@ class Git:
 
     def with_token(self, server_url: str, token: str) -> "Git":
         """Sends the token to that server alone, in place of the one that a checkout left."""
-        key = f"http.{server_url.rstrip('/')}/.extraheader"
+        server = f"{server_url.rstrip('/')}/"
         header = f"Authorization: basic {basic_credentials(token)}"
-        return self.with_setting(key, "").with_setting(key, header)
+        return (
+            self.with_setting(f"http.{server}.extraheader", "")
+            .with_setting(f"http.{server}.extraheader", header)
+            # After a redirect, git would send the header on to the new host.
+            .with_setting(f"http.{server}.followRedirects", "false")
+        )

@@ -25,7 +25,7 @@ def copy_checkout(
     ignored = git.names("ls-files", "--others", "--ignored", "--exclude-standard", "--directory")
     for path in ignored:
         copier.copy_ignored(path.rstrip("/"))
-    _share_history(git, to)
+    share_history(git, to)
 
 
 class _Copier:
@@ -95,7 +95,7 @@ def _is_large(path: Path) -> bool:
     return size > _MOST_BYTES_COPIED
 
 
-def _share_history(git: Git, to: Path) -> None:
+def share_history(git: Git, to: Path) -> None:
     """Builds ask git for versions. They get the commits and tags, but no setting or credential."""
     copy = Git(to, git.environment)
     copy(
