@@ -1,0 +1,100 @@
+"""A harvest on disk: harvest.json for `publish`, and a patch per proposal for people."""
+
+import json
+import os
+from collections.abc import Iterable
+from dataclasses import fields, is_dataclass
+from pathlib import Path
+from typing import Any
+
+from mutant_killer.core.errors import InputError, ToolError
+from mutant_killer.core.mutant import Mutant
+from mutant_killer.core.proposal import Delivery, Harvest
+from mutant_killer.reports.patch import patch_of
+from mutant_killer.system.text import encode
+
+FILE_NAME = "harvest.json"
+# The fields of Harvest are the format. A new one needs a default; any other change, a new version.
+_VERSION = 1
+_MOST_MEGABYTES = 100
+_SAVE_AGAIN = "Give the folder that `mutant-killer backfill --dry-run --output DIR` wrote."
+
+
+def harvest_json(harvest: Harvest, deliveries: Iterable[Delivery] = ()) -> dict[str, Any]:
+    return {"version": _VERSION, **_plain(harvest), "deliveries": _plain(tuple(deliveries))}
+
+
+def patch_file(folder: Path, index: int) -> Path:
+    return folder / f"proposal-{index + 1}.patch"
+
+
+def save_harvest(harvest: Harvest, folder: Path) -> None:
+    patches = {patch_file(folder, i): patch_of(p.edits) for i, p in enumerate(harvest.proposals)}
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for file, patch in patches.items():
+            _replace(file, patch)
+        _replace(folder / FILE_NAME, json.dumps(harvest_json(harvest), indent=2) + "\n")
+        stale = len(patches)
+        while patch_file(folder, stale).is_file():
+            patch_file(folder, stale).unlink()
+            stale += 1
+    except OSError as error:
+        raise ToolError(
+            f"The proven tests could not be saved in {folder}: {error.strerror}.",
+            "Make room there, or choose another folder with `output`.",
+        ) from error
+
+
+def load_harvest(folder: Path) -> Harvest:
+    """Checks the shape alone. What the file says is still not to be trusted."""
+    from pydantic import TypeAdapter, ValidationError
+
+    file = folder / FILE_NAME
+    saved = _read(file)
+    version = saved.get("version") if isinstance(saved, dict) else None
+    if not isinstance(version, int) or version < 1:
+        raise InputError(f"{file} is not a saved harvest: it names no version.", _SAVE_AGAIN)
+    if version > _VERSION:
+        raise InputError(
+            f"{file} has format {version}, and this release reads formats up to {_VERSION}.",
+            "Publish it with the release of mutant-killer that saved it.",
+        )
+    try:
+        return TypeAdapter(Harvest).validate_python(saved)
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = ".".join(map(str, first["loc"]))
+        raise InputError(f"{file} is damaged at {where}: {first['msg']}.", _SAVE_AGAIN) from error
+
+
+def _read(file: Path) -> Any:
+    if not file.is_file():
+        raise InputError(f"There is no {file}.", _SAVE_AGAIN)
+    if file.stat().st_size > _MOST_MEGABYTES << 20:
+        raise InputError(f"{file} is larger than {_MOST_MEGABYTES} MB.", _SAVE_AGAIN)
+    try:
+        return json.loads(file.read_bytes())
+    except (OSError, ValueError, RecursionError) as error:
+        raise InputError(f"{file} cannot be read: {error}.", _SAVE_AGAIN) from error
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Mutant):
+        return {name: _plain(member) for name, member in value._asdict().items()}
+    if is_dataclass(value):
+        return {member.name: _plain(getattr(value, member.name)) for member in fields(value)}
+    return list(map(_plain, value)) if isinstance(value, tuple) else value
+
+
+def _replace(file: Path, text: str) -> None:
+    """A reader finds the old file or the new one, never a part of either."""
+    unfinished = file.with_name(f".{file.name}.{os.urandom(4).hex()}")
+    try:
+        with unfinished.open("xb") as stream:
+            stream.write(encode(text))
+            stream.flush()
+            os.fsync(stream.fileno())
+        unfinished.replace(file)
+    finally:
+        unfinished.unlink(missing_ok=True)
