@@ -33,17 +33,24 @@ class Report:
 @contextmanager
 def reading(report: Path) -> Iterator[None]:
     """Turns a missing file, a missing field or a field of the wrong type into a refusal."""
-    # The collector would walk every mutant again and again, and find nothing to free.
-    was_collecting = gc.isenabled()
-    gc.disable()
     try:
-        yield
+        with collector_paused():
+            yield
     except OSError as error:
         raise unreadable(report, str(error.strerror).lower()) from error
     except KeyError as error:
         raise unreadable(report, f"the field {error} is missing") from error
     except (TypeError, ValueError, AttributeError, ArithmeticError) as error:
         raise unreadable(report, f"a value is wrong ({str(error)[:200]})") from error
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """It would walk every mutant again and again, and find nothing to free."""
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
     finally:
         if was_collecting:
             gc.enable()

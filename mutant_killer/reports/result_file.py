@@ -54,7 +54,7 @@ def save_result(result: Result, folder: Path) -> None:
 
 def mutant_json(mutant: Mutant) -> dict[str, Any]:
     """Fields that have their default are left out."""
-    fields = {
+    fields: dict[str, Any] = {
         name: value
         for name, value in zip(Mutant._fields, mutant, strict=True)
         if value or name not in _DEFAULTS

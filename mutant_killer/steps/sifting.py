@@ -77,7 +77,20 @@ def file_notes(
             notes.append(FileNote(path, "all of its mutants are ignored", measured=True))
         elif statuses <= {Status.INVALID, Status.IGNORED}:
             notes.append(FileNote(path, "none of its mutants could be compiled and run"))
+        elif Status.INVALID in statuses and (untested := _untested_functions(by_file[path])):
+            notes.append(FileNote(path, f"no mutant of {untested} could be compiled and run"))
     return notes
+
+
+def _untested_functions(mutants: Iterable[Mutant]) -> str:
+    """With Stryker.NET, one mutant that does not compile takes all of its method's with it."""
+    live = (mutant for mutant in mutants if mutant.status is not Status.IGNORED)
+    names = [
+        f"`{name}`"
+        for name, members in group(live, lambda mutant: mutant.function).items()
+        if name and all(mutant.status is Status.INVALID for mutant in members)
+    ]
+    return ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")
 
 
 def _on_lines(source: Source, mutants: Iterable[Mutant], lines: frozenset[int]) -> list[Mutant]:

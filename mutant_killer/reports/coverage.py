@@ -1,0 +1,63 @@
+"""Whether reports speak of the lines that changed. Tools leave out a file that has no mutants, so
+silence is trusted only where the code looks as if there was nothing to mutate."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+
+from mutant_killer.core.mutant import Mutant
+from mutant_killer.languages.source import Source
+
+_NO_CODE = re.compile(r"\s*(import\b|export\b.*\bfrom\b|package\b|using\b|@|\[|//|/?\*|#|$)")
+_BRANCH_OR_RESULT = (
+    r"\b(if|while)\b|\breturn\b\s*(?!\s|;|\}|$|(null|0|\"\"|\w+\.(empty\w*|of)\(\))\s*;)"
+)
+_CERTAIN = re.compile(rf"{_BRANCH_OR_RESULT}|\s([-*/%]|[<>]=?|[=!]==?)\s")
+_IN_A_FUNCTION = re.compile(rf"{_CERTAIN.pattern}|[-+*/%]|\.\w+\(|^\s*\w+\([^{{]*$|=>|=\s")
+_ANYWHERE = re.compile(r"\s([-+*/%]|[<>]=|[=!]==?|&&|\|\|)\s")
+_A_VALUE = re.compile(r"\b(const|let|var|default)\b.*(['\"`\[{/]|\btrue\b|\bfalse\b)")
+_PLAIN_ASSIGNMENT = re.compile(r"\s*[\w.]+\s*=\s*\w+;?\s*")
+_SINCE_FILTER = re.compile(r"since filter|not changed compared")
+
+
+def first_uncovered_line(
+    path: str, source: Source, lines: frozenset[int], mutants: Sequence[Mutant]
+) -> int:
+    """A changed line that should have mutants in a report of this code, but has none; else 0."""
+    if filtered := [m.line for m in mutants if m.line in lines and _SINCE_FILTER.search(m.reason)]:
+        return min(filtered)
+    commented = {
+        line
+        for comment in source.comments()
+        if comment.alone
+        for line in range(comment.line, comment.end_line + 1)
+    }
+    mutated = {source.function_at(line) for line in {mutant.line for mutant in mutants}}
+    has_logic = cache(lambda function: _has_logic(source, function.lines))
+    on_jvm = path.endswith((".java", ".kt"))
+    is_missing: object
+    for line in sorted(lines - commented):
+        code = source.lines[line - 1] if line <= len(source.lines) else ""
+        if _NO_CODE.match(code) or _PLAIN_ASSIGNMENT.fullmatch(code):
+            continue
+        function = source.function_at(line)
+        if mutants:
+            # Pitest's report holds no source: a function added since then shows only in this way.
+            is_missing = on_jvm and function and function not in mutated and _CERTAIN.search(code)
+        elif function:
+            is_missing = has_logic(function)
+        else:
+            is_missing = not on_jvm and (_ANYWHERE.search(code) or _A_VALUE.search(code))
+        if is_missing:
+            return line
+    return 0
+
+
+def _has_logic(source: Source, lines: range) -> bool:
+    """False for an abstract method, and for a constructor that only keeps its arguments."""
+    texts = source.lines[lines.start - 1 : lines.stop - 1]
+    return any(
+        _IN_A_FUNCTION.search(text)
+        for text in texts
+        if not _NO_CODE.match(text) and not _PLAIN_ASSIGNMENT.fullmatch(text)
+    )

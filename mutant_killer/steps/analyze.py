@@ -1,0 +1,176 @@
+"""Analyze: merge reports that exist already, show the weakest code, and gate on it if asked."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+from mutant_killer.core.errors import ExplainedError, InputError
+from mutant_killer.core.mutant import Mutant
+from mutant_killer.core.patterns import matcher
+from mutant_killer.core.result import Result, group
+from mutant_killer.reports.coverage import first_uncovered_line
+from mutant_killer.reports.finding import find_reports, walk
+from mutant_killer.reports.loading import load_report, require_current, stale_notes
+from mutant_killer.reports.merging import is_by_settings, merge
+from mutant_killer.reports.report import Report, collector_paused
+from mutant_killer.reports.result_file import RESULT_NAME, save_result
+from mutant_killer.reports.sources import Sources
+from mutant_killer.steps.change import Change, find_change
+from mutant_killer.steps.job import Job
+from mutant_killer.steps.selection import Selector
+from mutant_killer.steps.sifting import apply_ignore_comments, file_notes, require_finished, sift
+from mutant_killer.steps.waiver import find_waiver
+
+_MOST_FILES_OUTSIDE_GIT = 200_000
+
+
+@collector_paused()
+def analyze(job: Job, reports: Sequence[Path], gated: bool) -> Result:
+    # If this run fails, an earlier one's result must not pass for it.
+    saved = job.output / RESULT_NAME
+    if not any(path.resolve() in (saved, job.output) for path in reports):
+        saved.unlink(missing_ok=True)
+    files = find_reports(reports, skipped=(job.output, job.cache))
+    change = find_change(job) if gated and job.settings.base else None
+    job.progress.stage("Reading the reports")
+    in_git = _is_in_git(job)
+    sources = Sources(job.git.root, job.files) if in_git else Sources(job.folder, _files_in(job))
+    each = [load_report(file, sources) for file in files]
+    merged = merge(each)
+    if change:
+        result = _on_the_change(job, change, sources, each, merged)
+    else:
+        result = _on_everything(job, in_git, sources, merged)
+    doubts = list(_doubts(each, merged, result))
+    if gated and doubts:
+        raise doubts[0]
+    notes = [*merged.notes, *(f"{doubt.cause} It can pass no gate." for doubt in doubts)]
+    result = replace(
+        result,
+        threshold=job.settings.threshold if gated else None,
+        waiver=find_waiver(job) if gated else "",
+        files=tuple(dict.fromkeys((*stale_notes(merged.stale), *result.files))),
+        notes=tuple(dict.fromkeys((*notes, *result.notes, *_remarks(merged)))),
+    )
+    save_result(result, job.output)
+    return result
+
+
+def _on_everything(job: Job, in_git: bool, sources: Sources, merged: Report) -> Result:
+    by_path = group(merged.mutants, lambda mutant: mutant.path)
+    wanted = _wanted(job, sorted(by_path), in_git and not merged.unmapped)
+    mutants: list[Mutant] = []
+    for path in wanted:
+        found = sorted(by_path[path], key=lambda mutant: (mutant.line, mutant.column))
+        # Parsing for comments is slow, and few files have one of ours.
+        if path not in merged.stale and "mutant-killer" in (sources.text(path) or "").lower():
+            found = apply_ignore_comments(sources.parsed(path), found)
+        mutants += found
+    notes = []
+    if left_out := len(merged.mutants) - len(mutants):
+        notes.append(f"`include` and `exclude` leave out {left_out:,} of the reports' mutants.")
+    said = {note.path for note in merged.files}
+    unsaid = {path: frozenset[int]() for path in wanted if path not in said}
+    files = (*merged.files, *file_notes(unsaid, mutants, {}))
+    return Result(tuple(mutants), None, files, tuple(notes), base=merged.base, commit=merged.commit)
+
+
+def _wanted(job: Job, paths: list[str], in_repository: bool) -> list[str]:
+    """The tool has chosen what is source, so only `include` and `exclude` narrow its report."""
+    include, exclude = job.settings.include, job.settings.exclude
+    if not paths or not (include or exclude):
+        return paths
+    if in_repository:
+        selector = Selector(job)
+        wanted = [path for path in paths if not selector.why_not_asked_for(path)]
+    else:
+        included, excluded = matcher(include), matcher(exclude)
+        wanted = [path for path in paths if (not include or included(path)) and not excluded(path)]
+    if not wanted:
+        raise InputError(
+            "`include` and `exclude` leave none of the reports' files.",
+            f"Write the patterns for paths such as {paths[0]}.",
+        )
+    return wanted
+
+
+def _on_the_change(
+    job: Job, change: Change, sources: Sources, each: list[Report], merged: Report
+) -> Result:
+    for report in each:
+        if report.base and (report.base, report.commit) != (change.base, change.commit):
+            raise InputError(
+                f"A result is stale: it measures {report.base[:10]}..{report.commit[:10]}, but "
+                f"this change is {change.base[:10]}..{change.commit[:10]}.",
+                "Run the gate again on this commit, with the same `base`.",
+            )
+    # A report may come from a tool that we cannot run ourselves.
+    reported = {Path(path).suffix for path in {mutant.path for mutant in merged.mutants}}
+    scope, passed_over = Selector(job).choose(change.lines, tuple(filter(None, reported)))
+    gates = [report for report in each if report.base]
+    told = (note for report in gates for note in report.files if not is_by_settings(note))
+    said = {note.path: note for note in told if note.path in scope}
+    measured = {mutant.path for report in gates for mutant in report.mutants} | said.keys()
+    by_path = group(merged.mutants, lambda mutant: mutant.path)
+    uncovered = [
+        f"{path}:{line}"
+        for path, lines in scope.items()
+        if path not in measured and path not in merged.stale
+        if (line := first_uncovered_line(path, sources.parsed(path), lines, by_path.get(path, [])))
+    ]
+    if uncovered:
+        raise InputError(
+            f"The reports do not cover the changed code at {uncovered[0]}, so it is not measured.",
+            "Add a report that was made from this code, or leave the file out with `exclude`.",
+            "\n".join([*uncovered[1:20], *_unmapped(merged)[:10]]),
+        )
+    mutants = sift(job.git.root, merged.mutants, scope)
+    absent = {path: "not in the reports" for path in scope if path not in by_path}
+    unsaid = {path: lines for path, lines in scope.items() if path not in said}
+    files = (*passed_over, *said.values(), *file_notes(unsaid, mutants, absent))
+    notes = () if scope or files else (f"No source file has changed since {change.base[:10]}.",)
+    return Result(tuple(mutants), None, files, notes, base=change.base, commit=change.commit)
+
+
+def _doubts(each: list[Report], merged: Report, result: Result) -> Iterator[ExplainedError]:
+    """What keeps these reports from passing a gate."""
+    try:
+        require_current(merged.stale)
+    except ExplainedError as error:
+        yield error
+    try:
+        for report in each:
+            require_finished(report.mutants)
+        if len(result.mutants) < len(merged.mutants):
+            require_finished(result.mutants)
+    except ExplainedError as error:
+        yield error
+
+
+def _remarks(merged: Report) -> Iterator[str]:
+    if not merged.mutants and not merged.files and not merged.notes:
+        yield "The reports hold no mutants, so nothing was measured."
+    if unmapped := _unmapped(merged):
+        more = f", and {len(unmapped) - 3:,} more" if len(unmapped) > 3 else ""
+        yield f"Not matched to a file here: {', '.join(unmapped[:3])}{more}."
+
+
+def _unmapped(merged: Report) -> list[str]:
+    return [f"{path} ({why})" for path, why in sorted(merged.unmapped.items())]
+
+
+def _is_in_git(job: Job) -> bool:
+    try:
+        return bool(job.git)
+    except ExplainedError:
+        return False
+
+
+def _files_in(job: Job) -> Iterator[str]:
+    paths = (
+        (folder / name).relative_to(job.folder).as_posix()
+        for folder, _, names in walk(job.folder)
+        for name in names
+    )
+    return islice(paths, _MOST_FILES_OUTSIDE_GIT)
