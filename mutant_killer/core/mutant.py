@@ -52,6 +52,10 @@ class Mutant(NamedTuple):
     """The tool's own address for this mutant. It holds while the source is unchanged."""
 
     @property
+    def address(self) -> tuple[str, str]:
+        return self.path, self.handle
+
+    @property
     def uncaught(self) -> bool:
         return self.status in UNCAUGHT
 

@@ -12,6 +12,7 @@ from mutant_killer.core.errors import ExitCode
 from mutant_killer.core.mutant import Mutant
 from mutant_killer.core.score import Counts
 
+Item = TypeVar("Item")
 Key = TypeVar("Key", bound=Hashable)
 
 
@@ -63,10 +64,10 @@ class Result:
         return ExitCode.FAILED if self.verdict is Verdict.FAILED else ExitCode.PASSED
 
 
-def group(mutants: Iterable[Mutant], key: Callable[[Mutant], Key]) -> dict[Key, list[Mutant]]:
+def group(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
     groups = defaultdict(list)
-    for mutant in mutants:
-        groups[key(mutant)].append(mutant)
+    for item in items:
+        groups[key(item)].append(item)
     return dict(groups)
 
 

@@ -32,7 +32,7 @@ def _pull_request_base(history: "History", event: Event) -> str:
     parents = history.parents()
     if parents[1:] == [event.pull_request_head]:
         return history.require(parents[0])
-    base = history.merge_base(f"{history.remote}/{event.branch}")
+    base = history.merge_base(history.branch(event.branch))
     if base == history.head != event.pull_request_head:
         raise InputError(
             f"The checkout is the base branch `{event.branch}`, so it lacks the pull request.",
@@ -77,9 +77,13 @@ class History:
     def empty_tree(self) -> str:
         return self._git("hash-object", "-t", "tree", os.devnull).strip()
 
+    def branch(self, name: str) -> str:
+        """As the remote has it."""
+        return f"{self.remote}/{name}" if self.remote else name
+
     def default_branch(self) -> str:
         if self._job.event and self._job.event.default_branch:
-            return f"{self.remote}/{self._job.event.default_branch}"
+            return self.branch(self._job.event.default_branch)
         if self._git.commit(f"refs/remotes/{self.remote}/HEAD"):
             return f"refs/remotes/{self.remote}/HEAD"
         usual = (f"{self.remote}/main", f"{self.remote}/master", "main", "master", "trunk")
@@ -87,7 +91,7 @@ class History:
             return known
         answer = self.remote and self._git.ask("ls-remote", "--symref", self.remote, "HEAD")
         if named := re.match(r"ref: refs/heads/(\S+)", answer or ""):
-            return f"{self.remote}/{named[1]}"
+            return self.branch(named[1])
         raise InputError("The default branch cannot be told.", "Name the branch with `base`.")
 
     def find(self, name: str) -> str | None:

@@ -10,8 +10,8 @@ from pathlib import Path
 from mutant_killer.core.diff import PATCH_OPTIONS, Hunk, added_lines, line_before, parse_patch
 from mutant_killer.core.engine import Scope
 from mutant_killer.steps.base import History, find_base
-from mutant_killer.steps.job import Job
-from mutant_killer.steps.selection import CODE_SUFFIXES
+from mutant_killer.steps.job import CODE_SUFFIXES, Job
+from mutant_killer.system.folders import is_plain_file
 from mutant_killer.system.git import Git
 
 _CODE = tuple(f":(icase)*{suffix}" for suffix in CODE_SUFFIXES)
@@ -36,11 +36,7 @@ def changed_code(git: Git, base: str) -> dict[str, list[Hunk]]:
     with tempfile.TemporaryDirectory(prefix="mk-") as scratch:
         seeing = _also_seeing(git, untracked, Path(scratch)) if untracked else git
         files = parse_patch(seeing("diff", *PATCH_OPTIONS, base, "--", *_CODE))
-    return {
-        path: hunks
-        for path, hunks in files.items()
-        if (git.root / path).is_file() and not (git.root / path).is_symlink()
-    }
+    return {path: hunks for path, hunks in files.items() if is_plain_file(git.root / path)}
 
 
 def lines_in_pull_request(job: Job, paths: Iterable[str]) -> Callable[[str, int], int | None]:

@@ -15,12 +15,19 @@ from mutant_killer.core.engine import Progress
 from mutant_killer.core.errors import InputError
 from mutant_killer.core.secrets import Secrets
 from mutant_killer.core.settings import Settings
+from mutant_killer.engines import ENGINES
 from mutant_killer.forges.github.event import Event, read_event
+from mutant_killer.system.folders import is_plain_file
 from mutant_killer.system.git import Git
 from mutant_killer.system.process import LoggedShell
 
 LOG_NAME = "tools.log"
 _DAYS_RESULTS_ARE_KEPT = 14
+_OTHER_LANGUAGES = (
+    ".astro .c .cc .clj .cpp .cxx .dart .erl .ex .fs .go .groovy .h .hpp .hs .lua .m .php .pl .rb "
+    ".rs .scala .swift .vb .zig"
+)
+CODE_SUFFIXES = (*_OTHER_LANGUAGES.split(), *(s for e in ENGINES.values() for s in e.suffixes))
 
 
 @dataclass(frozen=True)
@@ -42,6 +49,11 @@ class Job:
     @cached_property
     def files(self) -> tuple[str, ...]:
         return self.git.files()
+
+    @cached_property
+    def code_files(self) -> tuple[str, ...]:
+        code = (path for path in self.files if path.endswith(CODE_SUFFIXES))
+        return tuple(path for path in code if is_plain_file(self.git.root / path))
 
     @cached_property
     def event(self) -> Event | None:

@@ -45,7 +45,7 @@ def require_finished(mutants: Sequence[Mutant]) -> None:
     """Raises unless these, the mutants of one run, can be trusted with a verdict."""
     if pending := sum(mutant.status is Status.PENDING for mutant in mutants):
         raise ToolError(
-            f"The mutation run did not finish: {pending} of {len(mutants)} mutants were not tested.",
+            f"The run did not finish: {pending} of {len(mutants)} mutants were not tested.",
             "Run it again, to its end.",
         )
     ran = [

@@ -24,3 +24,7 @@ def is_below(path: str, folder: str) -> bool:
 
 def from_folder(path: str, folder: str) -> str:
     return path[len(folder) :].lstrip("/")
+
+
+def is_plain_file(file: Path) -> bool:
+    return file.is_file() and not file.is_symlink()

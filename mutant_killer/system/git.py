@@ -82,7 +82,9 @@ class Git:
 
     def uncommitted(self) -> list[str]:
         """The files that differ from HEAD, the deleted and the untracked among them."""
-        changed = self.names("diff", "--name-only", "--no-renames", "--ignore-submodules", "HEAD", "--")
+        changed = self.names(
+            "diff", "--name-only", "--no-renames", "--ignore-submodules", "HEAD", "--"
+        )
         return sorted({*changed, *self.names("ls-files", "--others", "--exclude-standard")})
 
     def text_at(self, commit: str, path: str) -> str | None:

@@ -10,7 +10,7 @@ import subprocess
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import count
 from math import inf
 from pathlib import Path
@@ -85,6 +85,15 @@ class LoggedShell:
         if cut_short:
             self._check_time(arguments[0])
         return Finished(process.returncode, "\n".join(kept), timed_out=cut_short)
+
+    @contextmanager
+    def until(self, deadline: float) -> Iterator[None]:
+        """Brings the deadline forward for a while."""
+        later, self.deadline = self.deadline, min(self.deadline, deadline)
+        try:
+            yield
+        finally:
+            self.deadline = later
 
     def close(self) -> None:
         self._closed = True

@@ -49,10 +49,10 @@ def _check_shape(file: Path, content: bytes) -> None:
     for event in yaml.parse(content, yaml.SafeLoader):
         depth += isinstance(event, yaml.CollectionStartEvent)
         depth -= isinstance(event, yaml.CollectionEndEvent)
-        if depth > _MOST_DEPTH or isinstance(event, yaml.AliasEvent):
+        if depth > _MOST_DEPTH or isinstance(event, yaml.AliasEvent) or getattr(event, "tag", None):
             raise InputError(
-                f"{file.name} has nesting or an alias at line {event.start_mark.line + 1}.",
-                f"{_SHAPE} Put quotes around a pattern that starts with `*`.",
+                f"{file.name} has nesting, an alias or a tag at line {event.start_mark.line + 1}.",
+                f"{_SHAPE} Put quotes around a pattern that starts with `*` or `!`.",
             )
 
 

@@ -1,5 +1,9 @@
 """Files as text, such that writing back what was read gives the same bytes."""
 
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from mutant_killer.core.errors import InputError
@@ -21,6 +25,24 @@ def read_text(file: Path) -> str:
 def write_text(file: Path, text: str) -> None:
     file.parent.mkdir(parents=True, exist_ok=True)
     file.write_bytes(encode(text))
+
+
+@contextmanager
+def replacing(file: Path) -> Iterator[Path]:
+    """Yields a file to write in its stead. A reader finds the old or the new, never a part."""
+    draft = file.with_name(f".{file.name}.{os.urandom(4).hex()}")
+    try:
+        yield draft
+        if file.exists():
+            shutil.copymode(file, draft)
+        draft.replace(file)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def replace_text(file: Path, text: str) -> None:
+    with replacing(file) as draft:
+        write_text(draft, text)
 
 
 def inside(root: Path, path: str) -> Path:

@@ -1,0 +1,1 @@
+"""The loop that turns uncaught mutants into proven tests."""

@@ -1,0 +1,122 @@
+"""From measured files to proposals. All that can be wrong is found before the first request."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from mutant_killer.core.errors import ExplainedError, InputError, ProjectError, TimeLimitError
+from mutant_killer.core.proposal import Edit, Harvest, Proposal
+from mutant_killer.core.writing import Writer
+from mutant_killer.steps.harvesting.ground import Ground
+from mutant_killer.steps.harvesting.loop import OUT_OF_TIME, Loop
+from mutant_killer.steps.harvesting.memory import DAYS_REMEMBERED
+from mutant_killer.steps.harvesting.subject import Subject
+from mutant_killer.steps.job import Job
+from mutant_killer.steps.selection import is_test_file
+from mutant_killer.steps.workbench import Workbench
+
+# Some mutants die by another's test, so more are made ready than will be asked about.
+_READY_FOR_EACH_ASKED = 3
+
+
+def empty_harvest(job: Job, ending: str = "") -> Harvest:
+    settings = job.settings
+    if not (commit := job.git.commit("HEAD")):
+        raise InputError("The repository has no commit to build on.", "Commit first.")
+    return Harvest(commit, settings.base_branch, settings.pr_per, settings.model, ending=ending)
+
+
+def checked_writer(job: Job) -> Writer:
+    from mutant_killer.writer.claude import open_writer
+
+    settings = job.settings
+    if settings.prompt_dir:
+        settings = replace(settings, prompt_dir=str(job.folder / settings.prompt_dir))
+    writer = open_writer(settings, job.environment, job.git, job.secrets.blank, job.shell.deadline)
+    writer.check()
+    return writer
+
+
+def gather(ground: Ground, subjects: Sequence[Subject], writer: Writer, slots: int) -> Harvest:
+    job, survey, agenda = ground.job, ground.survey, ground.agenda
+    try:
+        ready = _make_ready(ground, subjects)
+    except TimeLimitError:
+        return replace(empty_harvest(job, OUT_OF_TIME), notes=tuple(survey.notes))
+    harvest = empty_harvest(job, "No file is below the threshold with mutants left to ask about.")
+    if ready:
+        loop = Loop(ground, ready, writer, slots)
+        loop.run()
+        harvest = _settle(replace(harvest, usage=writer.usage), loop, ready)
+    notes = [*survey.notes, *harvest.notes]
+    if agenda.tried_before:
+        notes.append(
+            f"Passed over: {len(agenda.tried_before)} mutants for which this model wrote no proven "
+            f"test in the last {DAYS_REMEMBERED} days. An empty `cache-dir` tries them again."
+        )
+    return replace(harvest, notes=tuple(notes))
+
+
+def _make_ready(ground: Ground, subjects: Sequence[Subject]) -> list[Subject]:
+    job, survey, agenda = ground.job, ground.survey, ground.agenda
+    ready: list[Subject] = []
+    wanted = job.settings.max_mutants * _READY_FOR_EACH_ASKED
+    for subject in agenda.ranked(subjects):
+        if wanted <= 0 and len(ready) >= job.settings.max_open_prs:
+            break
+        if not subject.fresh:
+            survey.refresh(subject)
+        if not (mutants := agenda.open_mutants(subject)):
+            continue
+        if obstacle := _obstacle(ground.workbench, subject):
+            survey.notes.append(f"{subject.path} gets no tests: {obstacle}.")
+            continue
+        ready.append(subject)
+        wanted -= len(mutants)
+    if ready:
+        ready[0].rig.require_checks_pass()
+    return ready
+
+
+def _obstacle(workbench: Workbench, subject: Subject) -> str:
+    path = subject.test_path
+    if not is_test_file(workbench.root, path):
+        return f"they would go in {path}, which is not among the project's tests"
+    suite = subject.rig.suite_baseline([path]).run
+    code = workbench.read(path)
+    try:
+        alone = subject.rig.file_baseline(Edit(path, code, code or "")).run
+    except ProjectError:
+        return f"{path} does not pass when run by itself"
+    if code is not None and suite.cases and not alone.cases:
+        return f"the project's test runner runs nothing in {path}"
+    return ""
+
+
+def _settle(harvest: Harvest, loop: Loop, subjects: Sequence[Subject]) -> Harvest:
+    proposals: list[Proposal] = []
+    notes = []
+    error = loop.error
+    for bundle in loop.bundles.values():
+        try:
+            proposal, lost = bundle.settle(subjects, loop.opinions)
+        except ExplainedError as trouble:
+            notes.append(f"Some tests were dropped, as the suite was not run with them. {trouble}")
+            error = error or (None if isinstance(trouble, TimeLimitError) else trouble)
+            continue
+        proposals += [proposal] if proposal else []
+        loop.give_up(lost)
+    if error and not proposals:
+        raise error
+    killed = {mutant for proposal in proposals for mutant in proposal.kills}
+    opinions = [opinion for opinion in loop.opinions if opinion.mutant not in killed]
+    return replace(
+        harvest,
+        proposals=tuple(
+            replace(p, opinions=tuple(o for o in p.opinions if o in opinions)) for p in proposals
+        ),
+        misses=tuple(miss for miss in loop.misses if miss.mutant not in killed),
+        opinions=tuple(opinions),
+        ending=loop.ending,
+        notes=tuple(notes),
+        failed=error is not None,
+    )

@@ -1,0 +1,1 @@
+"""The five rules of a proven test, checked by code."""

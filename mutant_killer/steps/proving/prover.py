@@ -1,0 +1,138 @@
+"""From an edit that adds tests to the part of it that is proven."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from mutant_killer.core.errors import RejectedError
+from mutant_killer.core.mutant import Mutant
+from mutant_killer.core.proposal import Edit, Judgement
+from mutant_killer.languages.additions import AddedTest, Additions, find_additions
+from mutant_killer.steps.proving.rig import Rig
+from mutant_killer.steps.proving.trial import Findings, Targets, hold_trial, why_suite_objects
+
+_REDUNDANT = "It kills only mutants that another new test kills."
+
+
+@dataclass(frozen=True)
+class Proof:
+    edit: Edit | None
+    """With the proven tests alone, exactly as they were tried. None if there are none."""
+    proven: tuple[Judgement, ...] = ()
+    rejected: tuple[Judgement, ...] = ()
+
+
+@dataclass(frozen=True)
+class Prover:
+    rig: Rig
+    targets: Targets
+    lean: bool = False
+    """Also drop a test that kills nothing of its own."""
+    last_word: Callable[[Edit, int], str] | None = None
+    """A further objection to an edit with that many added tests, asked of every trial."""
+
+    def prove(self, edit: Edit) -> Proof:
+        """All rules but the run of the whole suite, which `settle` makes once for many proofs.
+
+        Raises RejectedError if the edit does more than add tests.
+        """
+        additions = find_additions(edit.path, edit.before, edit.after)
+        if not additions.tests:
+            return Proof(None)
+        try:
+            edit, additions, findings = self._try(edit, additions)
+        except RejectedError as error:
+            if len(additions.tests) > 1:
+                return self._prove_one_by_one(edit, additions)
+            findings = Findings({additions.tests[0]: str(error)})
+        if not findings.reasons:
+            return Proof(edit, tuple(_judged(edit, test, findings) for test in additions.tests))
+        # What is left is tried anew, as it may have leaned on a test that is gone.
+        rest = [test for test in additions.tests if test not in findings.reasons]
+        proof = self._prove_part(edit, additions, rest) if rest else Proof(None)
+        rejected = (_judged(edit, test, findings) for test in findings.reasons)
+        return replace(proof, rejected=(*rejected, *proof.rejected))
+
+    def settle(self, proofs: Sequence[Proof]) -> list[Proof]:
+        """Keeps of these proofs, each of another file, what the project's suite passes with."""
+        with suppress(RejectedError):
+            if not self._objection(proofs):
+                return list(proofs)
+        settled: list[Proof] = []
+
+        def beside_the_settled(edit: Edit, added: int) -> str:
+            return self._objection(settled, edit, added)
+
+        careful = replace(self, last_word=beside_the_settled)
+        for proof in proofs:
+            again = careful.prove(proof.edit) if proof.edit else Proof(None)
+            settled.append(replace(again, rejected=(*proof.rejected, *again.rejected)))
+        return settled
+
+    def _objection(self, proofs: Sequence[Proof], edit: Edit | None = None, added: int = 0) -> str:
+        edits = list(filter(None, (*(proof.edit for proof in proofs), edit)))
+        added += sum(len(proof.proven) for proof in proofs)
+        return why_suite_objects(self.rig, edits, added) if edits else ""
+
+    def _try(self, edit: Edit, additions: Additions) -> tuple[Edit, Additions, Findings]:
+        if (checked := self.rig.checked(edit)) != edit:
+            edit, count = checked, len(additions.tests)
+            additions = find_additions(edit.path, edit.before, edit.after)
+            if len(additions.tests) != count:
+                raise RejectedError("`check-command` changed which tests are added.")
+        self.rig.job.progress.stage(f"Proving the new tests in {edit.path}")
+        findings = hold_trial(self.rig, edit, additions, self.targets)
+        if self.lean and findings.kills:
+            findings = replace(findings, reasons={**_redundant(findings), **findings.reasons})
+        last_word = None if findings.reasons else self.last_word
+        if last_word and (objection := last_word(edit, len(additions.tests))):
+            raise RejectedError(objection)
+        return edit, additions, findings
+
+    def _prove_part(self, edit: Edit, additions: Additions, tests: Sequence[AddedTest]) -> Proof:
+        try:
+            return self.prove(replace(edit, after=additions.text_with(tests)))
+        except RejectedError as error:
+            findings = Findings(dict.fromkeys(tests, str(error)))
+            return Proof(None, rejected=tuple(_judged(edit, test, findings) for test in tests))
+
+    def _prove_one_by_one(self, edit: Edit, additions: Additions) -> Proof:
+        """Each test is added to the text that holds the ones proven before it."""
+        kept: list[AddedTest] = []
+        whole = Proof(None)
+        for test in additions.tests:
+            step = replace(edit, before=additions.text_with(kept)) if kept else edit
+            proof = self._after(whole)._prove_part(step, additions, [*kept, test])
+            whole = replace(whole, rejected=(*whole.rejected, *proof.rejected))
+            if proof.edit:
+                kept.append(test)
+                proven = (*whole.proven, *proof.proven)
+                whole = replace(whole, edit=replace(edit, after=proof.edit.after), proven=proven)
+        return whole
+
+    def _after(self, earlier: Proof) -> "Prover":
+        """The prover of a further test in the same file."""
+        dead = {mutant.id for test in earlier.proven for mutant in test.kills if self.lean}
+        last_word, count = self.last_word, len(earlier.proven)
+        return replace(
+            self,
+            targets=lambda edit, tests: [m for m in self.targets(edit, tests) if m.id not in dead],
+            last_word=last_word and (lambda edit, added: last_word(edit, added + count)),
+        )
+
+
+def _judged(edit: Edit, test: AddedTest, findings: Findings) -> Judgement:
+    reason = findings.reasons.get(test, "")
+    return Judgement(
+        edit.path, test.name, test.code, () if reason else findings.kills[test], reason
+    )
+
+
+def _redundant(findings: Findings) -> dict[AddedTest, str]:
+    dead: set[Mutant] = set()
+    reasons = {}
+    for test, kills in sorted(findings.kills.items(), key=lambda item: -len(item[1])):
+        if dead.issuperset(kills):
+            reasons[test] = _REDUNDANT
+        dead.update(kills)
+    return reasons

@@ -1,0 +1,83 @@
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from mutant_killer.core.diff import added_lines, line_before
+from mutant_killer.steps.change import changed_code
+from mutant_killer.system.git import Git
+from support.repo import environment
+
+TEN_LINES = "".join(f"line {number}\n" for number in range(1, 11))
+# Each would pass for a part of a patch's own grammar.
+DISGUISES = ["++ b/other.js", "-- a/x", "@@ -1 +1 @@", "diff --git a/x b/x", "\\ x", "a\rb", "\0"]
+
+
+def hunks(repo):
+    return changed_code(Git.at(repo.root, environment()), "HEAD")
+
+
+def changed(repo):
+    return {path: sorted(added_lines(found)) for path, found in hunks(repo).items()}
+
+
+@pytest.mark.parametrize("quote", ["true", "false"])
+def test_any_file_name_is_read_back(repo, quote):
+    names = ["né w.ts", 'q"uote.js', "[id].ts", "tab\t.js", "back\\slash.js", "line\nfeed é.js"]
+    repo.git("config", "core.quotePath", quote)
+    repo.write(names[0], "old\n").commit()
+    for name in names:
+        repo.write(name, f"{name!r}\n")
+    assert changed(repo) == {name: [1] for name in names}
+
+
+@pytest.mark.parametrize("staged", [True, False])
+def test_a_moved_file_counts_only_its_edited_lines(repo, staged):
+    repo.write("a.js", TEN_LINES).write("b.js", TEN_LINES.upper()).commit()
+    (repo.root / "a.js").rename(repo.root / "é moved.js")
+    (repo.root / "b.js").unlink()
+    repo.write("edited.js", TEN_LINES.upper().replace("LINE 4", "new"))
+    if staged:
+        repo.git("add", "-A")
+    assert changed(repo) == {"é moved.js": [], "edited.js": [4]}
+
+
+def test_line_ends_modes_links_and_deletions_change_no_line(repo):
+    for name in ("crlf.js", "mode.js", "gone.js", "end.js"):
+        repo.write(name, TEN_LINES + name)
+    repo.commit()
+    repo.write("crlf.js", (TEN_LINES + "crlf.js").replace("\n", "\r\n"))
+    repo.write("end.js", TEN_LINES + "end.js\n").write("picture.png", b"\x89PNG\0")
+    (repo.root / "mode.js").chmod(0o755)
+    (repo.root / "gone.js").unlink()
+    (repo.root / "link.js").symlink_to("mode.js")
+    assert not any(changed(repo).values())
+
+
+def test_no_setting_or_attribute_of_git_hides_or_widens_a_change(repo):
+    repo.write(".gitattributes", "*.js -diff\n").write("a.js", TEN_LINES).commit()
+    settings = {"noprefix": "true", "context": "9", "interHunkContext": "9", "external": "false"}
+    for key, value in settings.items():
+        repo.git("config", f"diff.{key}", value)
+    repo.git("config", "color.ui", "always")
+    repo.edit("a.js", "line 2", "x").edit("a.js", "line 5", "y")
+    assert changed(repo) == {"a.js": [2, 5]}
+
+
+@settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.lists(st.tuples(st.booleans(), st.lists(st.sampled_from(DISGUISES))), min_size=10))
+def test_random_edits_give_the_lines_that_were_put_in(repo, edits):
+    if not (repo.root / "a.js").exists():
+        repo.write("a.js", TEN_LINES).commit()
+    old = TEN_LINES.splitlines()
+    new = [
+        text
+        for line, (keep, added) in zip(old, edits, strict=False)
+        for text in (*added, *[line] * keep)
+    ]
+    repo.write("a.js", "".join(f"{line}\n" for line in new))
+
+    found = hunks(repo).get("a.js", [])
+
+    expected = [old.index(line) + 1 if line in old else None for line in new]
+    assert [line_before(found, number) for number in range(1, len(new) + 1)] == expected
+    assert added_lines(found) == {n for n, was in enumerate(expected, 1) if was is None}
