@@ -1,0 +1,93 @@
+"""Finding a file's Gradle build, and asking that build to describe itself and to fetch jars."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from mutant_killer.core.engine import Site
+from mutant_killer.core.errors import ToolError
+from mutant_killer.engines.pitest.build import Artifact, Module
+from mutant_killer.engines.pitest.gradle.description import PIT_SETTINGS, read_module
+from mutant_killer.engines.pitest.gradle.launcher import Launcher
+from mutant_killer.engines.pitest.gradle.problems import build_problem, fetch_problem
+from mutant_killer.system.folders import folders_with, from_folder
+
+_SETTINGS_FILES = ("settings.gradle", "settings.gradle.kts")
+_BUILD_FILES = ("build.gradle", "build.gradle.kts")
+_BUILD_LOGIC = {"buildSrc", "build-logic"}
+_ABOVE_SOURCES = re.compile(r"(.*?/)??src/[^/]+/(?:java|kotlin)/")
+_ANDROID = "an Android project"
+_FOREIGN_PLUGINS = {
+    "com.android.base": _ANDROID,
+    "com.android.application": _ANDROID,
+    "com.android.library": _ANDROID,
+    "org.jetbrains.kotlin.multiplatform": "a Kotlin Multiplatform project",
+    "org.jetbrains.kotlin.js": "a Kotlin/JS project",
+}
+
+
+class Gradle:
+    manifests = (*_SETTINGS_FILES, *_BUILD_FILES)
+    leftovers = ("build", ".gradle", ".kotlin")
+
+    def locate(self, root: Path, path: str) -> tuple[str, str] | None:
+        nearest = next(folders_with(root, path, self.manifests), None)
+        if nearest is None:
+            return None
+        # A subproject needs no build file of its own: its parent's may configure it.
+        above = _ABOVE_SOURCES.match(from_folder(path, nearest))
+        module = f"{nearest}/{(above and above[1]) or ''}".strip("/")
+        if _BUILD_LOGIC.intersection(module.split("/")):
+            return None
+        return next(folders_with(root, path, _SETTINGS_FILES), nearest), module
+
+    def start(self, project: str, site: Site) -> "GradleBuild":
+        return GradleBuild(project, site)
+
+
+class GradleBuild:
+    def __init__(self, project: str, site: Site) -> None:
+        self._project = project
+        self._site = site
+        self._launcher = Launcher(project, site)
+        self._described: list[str] = []
+
+    def describe(self, files: Sequence[str], *, dependents: bool) -> Sequence[Module]:
+        root = self._site.root
+        # Without its SDK an Android build fails before it can say what it is.
+        for folder in {home[1] for file in files if (home := Gradle().locate(root, file))}:
+            if (root / folder / "src/main/AndroidManifest.xml").exists():
+                raise _cannot_drive(folder or root.name, _ANDROID)
+        request = {
+            "files": [str(root / file) for file in files],
+            "dependents": dependents,
+            "foreignPlugins": list(_FOREIGN_PLUGINS),
+            "pitSettings": PIT_SETTINGS,
+        }
+        finished, answer = self._launcher.run("describe.gradle", request)
+        if answer is None:
+            raise build_problem(self._project, finished)
+        for path, plugin in answer.get("foreign", ()):
+            name = (self._project or root.name) if path == ":" else path
+            raise _cannot_drive(name, _FOREIGN_PLUGINS[plugin])
+        self._described += (module["path"] for module in answer["modules"])
+        return [read_module(module, root) for module in answer["modules"]]
+
+    def fetch(self, artifacts: Sequence[Artifact], into: Path, *, transitive: bool) -> None:
+        into.mkdir(parents=True, exist_ok=True)
+        request = {
+            "artifacts": list(map(str, artifacts)),
+            "into": str(into),
+            "transitive": transitive,
+            "projects": self._described,
+        }
+        finished, answer = self._launcher.run("fetch.gradle", request)
+        if answer is None:
+            raise fetch_problem(artifacts, finished)
+
+
+def _cannot_drive(name: str, kind: str) -> ToolError:
+    return ToolError(
+        f"`{name}` is {kind}, whose tests Pitest cannot run, so its code cannot be measured.",
+        "Leave it out with `exclude`, or name the plain JVM subprojects with `project`.",
+    )

@@ -1,0 +1,12 @@
+package app;
+
+import static org.junit.jupiter.api.Assertions.fail;
+
+import org.junit.jupiter.api.Test;
+
+class LegacyTest {
+    @Test
+    void isLeftOutByTheBuild() {
+        fail("This test must never run.");
+    }
+}
