@@ -1,5 +1,10 @@
 """The mutation tools. A new one gets a folder here and a line in ENGINES."""
 
 from mutant_killer.core.engine import Engine
+from mutant_killer.engines.strykerjs import StrykerJs
+from mutant_killer.engines.strykernet import StrykerNet
 
-ENGINES: dict[str, Engine] = {}
+ENGINES: dict[str, Engine] = {
+    "strykerjs": StrykerJs(),
+    "strykernet": StrykerNet(),
+}

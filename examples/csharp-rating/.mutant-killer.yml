@@ -1,0 +1,1 @@
+threshold: 100
