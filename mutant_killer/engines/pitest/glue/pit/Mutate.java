@@ -1,0 +1,80 @@
+package mutantkiller;
+
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Paths;
+import java.util.*;
+import java.util.function.Predicate;
+import org.pitest.mutationtest.commandline.OptionsParser;
+import org.pitest.mutationtest.commandline.ParseResult;
+import org.pitest.mutationtest.commandline.PluginFilter;
+import org.pitest.mutationtest.config.PluginServices;
+import org.pitest.mutationtest.config.ReportOptions;
+import org.pitest.mutationtest.tooling.AnalysisResult;
+import org.pitest.mutationtest.tooling.EntryPoint;
+
+/**
+ * PIT's command line, read from a plan: entries of the form key=value, each ended by a NUL. So no
+ * list is too long, and no comma in a path or a JVM argument splits it.
+ */
+public final class Mutate {
+  private static final Map<String, Set<String>> PLAN = new HashMap<>();
+  private static final List<String> JVM_ARGUMENTS = new ArrayList<>();
+  static volatile int testsRun;
+
+  static Set<String> planned(String key) {
+    return PLAN.computeIfAbsent(key, unset -> new LinkedHashSet<>());
+  }
+
+  public static void main(String[] arguments) {
+    try {
+      run(new String(Files.readAllBytes(Paths.get(arguments[0])), "UTF-8"));
+    } catch (Throwable error) {
+      error.printStackTrace();
+      System.exit(1);
+    }
+    System.exit(0);
+  }
+
+  private static void run(String plan) throws Exception {
+    for (String entry : plan.split("\0")) {
+      String[] pair = entry.split("=", 2);
+      (pair[0].equals("jvm") ? JVM_ARGUMENTS : planned(pair[0])).add(pair[1]);
+    }
+    PluginServices plugins = PluginServices.makeForContextLoader();
+    ParseResult parsed =
+        new OptionsParser(new PluginFilter(plugins)).parse(planned("option").toArray(new String[0]));
+    if (!parsed.isOk()) {
+      throw new IllegalArgumentException(parsed.getErrorMessage().get());
+    }
+    ReportOptions options = parsed.getOptions();
+    List<String> classpath = new ArrayList<>(options.getClassPathElements());
+    classpath.addAll(planned("classpath"));
+    options.setClassPathElements(classpath);
+    options.setCodePaths(planned("code"));
+    options.addChildJVMArgs(JVM_ARGUMENTS);
+    Predicate<String> isTest = planned("test")::contains;
+    options.setTargetTests(Collections.singleton(isTest));
+    countTests();
+
+    AnalysisResult result = new EntryPoint().execute(null, options, plugins, new HashMap<>());
+    if (result.getError().isPresent()) {
+      throw result.getError().get();
+    }
+  }
+
+  /** PIT reports how many test classes it examined, but only its spinner tells if a test ran. */
+  private static void countTests() {
+    System.setOut(
+        new PrintStream(System.out, true) {
+          @Override
+          public PrintStream printf(String format, Object... values) {
+            if (values.length == 1 && String.valueOf(values[0]).startsWith("\b")) {
+              testsRun++;
+              return this;
+            }
+            return super.printf(format, values);
+          }
+        });
+  }
+}

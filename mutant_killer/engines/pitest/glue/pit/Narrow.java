@@ -1,0 +1,104 @@
+package mutantkiller;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.util.*;
+import org.pitest.bytecode.analysis.ClassTree;
+import org.pitest.mutationtest.build.*;
+import org.pitest.mutationtest.engine.Mutater;
+import org.pitest.mutationtest.engine.MutationDetails;
+import org.pitest.plugin.Feature;
+
+/** Keeps only the planned mutants. */
+public abstract class Narrow implements MutationInterceptorFactory, MutationInterceptor {
+  /** The number of each mutant that is to be run, by its handle. */
+  static final Map<String, Integer> KEPT = new HashMap<>();
+
+  static String handle(MutationDetails mutant) {
+    return String.join(
+        "\t",
+        mutant.getClassName().asJavaName(),
+        mutant.getMethod(),
+        mutant.getId().getLocation().getMethodDesc(),
+        mutant.getMutator(),
+        mutant.getId().getIndexes().toString().replaceAll("[^0-9,]", ""));
+  }
+
+  /** Early, so that with no mutant on these lines no test runs at all. */
+  public static class ToLines extends Narrow {
+    @Override
+    public InterceptorType type() {
+      return InterceptorType.PRE_SCAN_FILTER;
+    }
+
+    @Override
+    boolean keeps(MutationDetails mutant, Mutater mutater) {
+      String name = mutant.getClassName().asInternalName();
+      String file = name.substring(0, name.lastIndexOf('/') + 1) + mutant.getFilename();
+      return Mutate.planned("line").contains(file + ":" + mutant.getLineNumber());
+    }
+  }
+
+  /** Late, once PIT has joined the copies that the compiler makes of a finally block. */
+  public static class ToMutants extends Narrow {
+    @Override
+    public InterceptorType type() {
+      return InterceptorType.MODIFY_COSMETIC;
+    }
+
+    @Override
+    boolean keeps(MutationDetails mutant, Mutater mutater) {
+      Set<String> only = Mutate.planned("only");
+      if (!only.isEmpty() && !only.contains(handle(mutant))) {
+        return false;
+      }
+      int number = KEPT.size();
+      KEPT.put(handle(mutant), number);
+      for (String folder : Mutate.planned("export")) {
+        Path file = Paths.get(folder, "" + number, mutant.getClassName().asInternalName() + ".class");
+        try {
+          Files.createDirectories(file.getParent());
+          Files.write(file, mutater.getMutation(mutant.getId()).getBytes());
+        } catch (IOException error) {
+          throw new UncheckedIOException(error);
+        }
+      }
+      return true;
+    }
+  }
+
+  abstract boolean keeps(MutationDetails mutant, Mutater mutater);
+
+  @Override
+  public Collection<MutationDetails> intercept(Collection<MutationDetails> all, Mutater mutater) {
+    List<MutationDetails> kept = new ArrayList<>();
+    all.stream().filter(mutant -> keeps(mutant, mutater)).forEach(kept::add);
+    return kept;
+  }
+
+  @Override
+  public MutationInterceptor createInterceptor(InterceptorParameters parameters) {
+    return this;
+  }
+
+  @Override
+  public Feature provides() {
+    return Feature.named("narrow" + getClass().getSimpleName())
+        .withOnByDefault(true)
+        .withDescription(description());
+  }
+
+  @Override
+  public String description() {
+    return "Keeps only the planned mutants";
+  }
+
+  @Override
+  public void begin(ClassTree type) {}
+
+  @Override
+  public void end() {}
+}

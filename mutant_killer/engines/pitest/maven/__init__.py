@@ -1,0 +1,1 @@
+"""Maven, as one of the build tools."""

@@ -1,0 +1,179 @@
+"""One run of PIT: some mutants of one module against some tests of one suite."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from tempfile import mkdtemp
+
+from mutant_killer.core.engine import Finished, Site
+from mutant_killer.core.errors import ExplainedError, InputError, ToolError
+from mutant_killer.core.mutant import Mutant
+from mutant_killer.engines.pitest import options
+from mutant_killer.engines.pitest.build import Module, PitSettings, Suite
+from mutant_killer.engines.pitest.jdk import joined, quick_start, quoted, split_arguments
+from mutant_killer.engines.pitest.patterns import version_of
+from mutant_killer.engines.pitest.toolkit import Pit, Toolkit, choose_pit, framework_of
+from mutant_killer.reports.pitest_xml import read_pitest
+from mutant_killer.reports.sources import Sources
+from mutant_killer.system.text import read_text, write_text
+
+_PROGRESS = re.compile(r"#progress (\d+) (\d+)")
+_FAILING = re.compile(r"Description \[testClass=([^,]+), name=(.*)\] did not pass without mutation")
+_CRASH = re.compile(r"^(Caused by: )?[\w.]+(Error|Exception)\b.*|.*(SEVERE|MINION) : .*", re.M)
+
+
+@dataclass(frozen=True)
+class Target:
+    """What is to be mutated in one module."""
+
+    module: Module
+    sources: Sources
+    classes: tuple[str, ...]
+    lines: tuple[str, ...]
+    """Such as "com/acme/Cart.java:12"."""
+
+
+@dataclass(frozen=True)
+class Round:
+    tests: Collection[str]
+    only: Collection[str] = ()
+    """Handles. Empty means every mutant on the target's lines."""
+    grace_millis: float = 4000
+    slowdown: float = 1.25
+    matrix: bool = False
+    export: bool = False
+
+
+@dataclass(frozen=True)
+class Answer:
+    mutants: Mapping[str, Mutant] = field(default_factory=dict)
+    """By handle, as are the next two."""
+    reached_by: Mapping[str, list[str]] = field(default_factory=dict)
+    exported: Mapping[str, Path] = field(default_factory=dict)
+    tests_run: int = 0
+
+
+class RedSuiteError(Exception):
+    def __init__(self, failing: list[tuple[str, str]]) -> None:
+        self.classes = sorted({name for name, _ in failing})
+        self.tests = [f"{name} {test}" for name, test in failing]
+
+
+class PitOnSuite:
+    def __init__(self, site: Site, toolkit: Toolkit, suite: Suite, own: PitSettings) -> None:
+        self.site = site
+        self.toolkit = toolkit
+        self.suite = _with_own_settings(suite, own)
+        self.own = own
+        self.version: Pit = choose_pit(own, toolkit.jdk(suite.java).version, framework_of(suite))
+
+    def run(self, target: Target, asked: Round, stage: str) -> Answer:
+        site, suite = self.site, self.suite
+        classpath = self.toolkit.pit_classpath(self.version, self.toolkit.jdk(suite.java))
+        folder = Path(mkdtemp(prefix="pit-", dir=site.scratch))
+        plan = "".join(f"{key}={value}\0" for key, value in self._plan(target, asked, folder))
+        write_text(folder / "plan", plan)
+        suite.working_folder.mkdir(parents=True, exist_ok=True)
+        site.progress.stage(stage)
+        command = [*quick_start(site), "-cp", joined(classpath), "mutantkiller.Mutate"]
+        ran = site.shell.run(
+            [suite.java, *command, folder / "plan"],
+            suite.working_folder,
+            env=suite.environment,
+            on_line=self._show_progress,
+        )
+        if not ran.ok:
+            if failing := _FAILING.findall(ran.output):
+                raise RedSuiteError(failing)
+            raise self._failure("Pitest stopped with an error.", ran)
+        if "Skipping coverage and analysis as no mutations found" in ran.output:
+            return Answer()
+        return self._read(target, folder, ran)
+
+    def _plan(self, target: Target, asked: Round, folder: Path) -> Iterator[tuple[str, object]]:
+        suite, own = self.suite, self.own
+        classes = {handle.partition("\t")[0] for handle in asked.only} or target.classes
+        given = [
+            f"--reportDir={folder}",
+            "--sourceDirs=.",
+            "--outputFormats=XML,TELL",
+            "--outputEncoding=UTF-8",
+            "--timestampedReports=false",
+            "--failWhenNoMutations=false",
+            "--includeLaunchClasspath=false",
+            f"--threads={options.number(own, 'threads', 1):.0f}",
+            f"--timeoutConst={asked.grace_millis:.0f}",
+            f"--timeoutFactor={asked.slowdown:.2f}",
+            f"--fullMutationMatrix={asked.matrix}",
+            *(f"--targetClasses={name}" for name in classes),
+            *(f"--includedGroups={group}" for group in suite.included_groups),
+            *(f"--excludedGroups={group}" for group in suite.excluded_groups),
+            *options.passed_on(own),
+        ]
+        jvm = [*quick_start(self.site, suite.jvm_arguments), *suite.jvm_arguments]
+        # From 1.18, PIT copies these into a file of arguments as they are.
+        in_a_file = version_of(self.version.version) >= (1, 18)
+        entries: dict[str, Collection[object]] = {
+            "option": given,
+            "jvm": list(map(quoted, jvm)) if in_a_file else jvm,
+            "classpath": self.toolkit.test_classpath(suite),
+            # PIT reads these as globs.
+            "code": [re.sub(r"[^\w/.-]", "?", str(path)) for path in target.module.classes],
+            "line": target.lines,
+            "only": asked.only,
+            "test": asked.tests,
+            "export": [folder / "mutants"] * asked.export,
+        }
+        return ((key, value) for key, values in entries.items() for value in values)
+
+    def _show_progress(self, line: str) -> None:
+        if (counts := _PROGRESS.search(line)) and int(counts[2]):
+            self.site.progress.advance(int(counts[1]), int(counts[2]))
+
+    def _read(self, target: Target, folder: Path, ran: Finished) -> Answer:
+        try:
+            mutants = {m.handle: m for m in read_pitest(folder / "mutations.xml", target.sources)}
+            rows = [line.rsplit("\t", 2) for line in read_text(folder / "reach.tsv").splitlines()]
+        except (InputError, OSError) as error:
+            raise self._failure("Pitest left no whole report.", ran) from error
+        if mutants.keys() != {handle for handle, _, _ in rows}:
+            raise self._failure("Pitest's report does not hold the mutants that it ran.", ran)
+        tests = re.search(r"#tests (\d+)", ran.output)
+        return Answer(
+            mutants,
+            {handle: classes.split() for handle, _, classes in rows},
+            {handle: folder / "mutants" / number for handle, number, _ in rows},
+            int(tests[1]) if tests else -1,
+        )
+
+    def _failure(self, cause: str, ran: Finished) -> ExplainedError:
+        said = [found[0] for found in _CRASH.finditer(ran.output)]
+        return ToolError(
+            f"{cause} It ran as {self.setup()}.",
+            "Mend what it says below, such as a test that ends the JVM or a wrong Pitest setting.",
+            "\n".join(list(dict.fromkeys(said))[-20:]) or ran.excerpt(),
+        )
+
+    def setup(self) -> str:
+        frameworks = ("junit-jupiter-api", "junit-platform-engine", "junit", "testng")
+        used = [
+            *self.version.plugins,
+            *(it for it in self.suite.libraries if it.name in frameworks),
+        ]
+        return ", ".join(
+            [f"Pitest {self.version.version}", *(f"{a.name} {a.version}" for a in used)]
+        )
+
+
+def _with_own_settings(suite: Suite, own: PitSettings) -> Suite:
+    given = own.options
+    added = [*given.get("jvmArgs", ()), *split_arguments(" ".join(given.get("argLine", ())))]
+    variables = dict(pair.partition("=")[::2] for pair in given.get("environmentVariables", ()))
+    return replace(
+        suite,
+        jvm_arguments=(*suite.jvm_arguments, *(word for word in added if "@{" not in word)),
+        environment={**suite.environment, **variables},
+        included_groups=given.get("includedGroups", suite.included_groups),
+        excluded_groups=given.get("excludedGroups", suite.excluded_groups),
+    )

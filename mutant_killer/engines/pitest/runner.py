@@ -1,0 +1,173 @@
+"""Pitest's answers to what the steps ask of an engine."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from mutant_killer.core.engine import MutationRequest, MutationRun, Selection, Site, SuiteRun
+from mutant_killer.core.errors import ProjectError, ToolError
+from mutant_killer.core.mutant import Mutant, Status
+from mutant_killer.engines.pitest import options
+from mutant_killer.engines.pitest.build import BuildTool, Module, Suite
+from mutant_killer.engines.pitest.classfiles import Classes, all_classes, classes_of
+from mutant_killer.engines.pitest.jdk import default_java
+from mutant_killer.engines.pitest.launcher import launch, runnable
+from mutant_killer.engines.pitest.pit import PitOnSuite, Target
+from mutant_killer.engines.pitest.project import Project
+from mutant_killer.engines.pitest.rounds import Rounds, with_verdict
+from mutant_killer.engines.pitest.targets import find_targets
+from mutant_killer.engines.pitest.toolkit import Toolkit, framework_of
+from mutant_killer.languages.source import parse
+from mutant_killer.system.folders import is_below
+from mutant_killer.system.text import read_text
+
+_OTHER_FRAMEWORKS = ("scalatest", "specs2", "munit", "utest")
+_TEST_LIBRARIES = ("junit", "testng", "assertj", "hamcrest", "mockito", "mockk", "truth", "test")
+
+
+class PitestRunner:
+    def __init__(self, tool: BuildTool, folder: str, site: Site) -> None:
+        self._folder = folder
+        self._site = site
+        self._project = Project(tool, folder, site)
+        self._toolkit = Toolkit(self._project.build, site)
+
+    def mutate(self, request: MutationRequest) -> MutationRun:
+        files = [*request.scope, *(request.tests.files if request.tests else ())]
+        untested = [file for file in request.scope if not self._has_test_files(file)]
+        self._project.prepare(files, dependents=bool(untested) and not request.tests)
+        targets, unmeasured = find_targets(self._site, self._project, request)
+        notes: list[str] = []
+        mutants = [
+            mutant
+            for path, target in targets.items()
+            for mutant in self._mutate(path, target, request, notes)
+        ]
+        return MutationRun(tuple(mutants), unmeasured, tuple(dict.fromkeys(notes)))
+
+    def run_tests(self, files: Sequence[str], timeout: float | None = None) -> SuiteRun:
+        return self._run(files, Selection(tuple(files)), timeout)
+
+    def run_suite(self, beside: Sequence[str], timeout: float | None = None) -> SuiteRun:
+        return self._run(beside, None, timeout)
+
+    def test_libraries(self, test_file: str) -> Sequence[str]:
+        self._project.prepare([test_file])
+        suites = [module.suite for module in self._project.holding(test_file) if module.suite]
+        found = [
+            f"{library.name} {library.version}"
+            for suite in suites
+            for library in suite.libraries
+            if any(word in library.name for word in _TEST_LIBRARIES)
+        ]
+        return list(dict.fromkeys(found))
+
+    def _mutate(
+        self, path: str, target: Target, request: MutationRequest, notes: list[str]
+    ) -> Iterable[Mutant]:
+        """Each suite gets the mutants that the ones before it left uncaught."""
+        only = [m.handle for m in request.only if m.handle.partition("\t")[0] in target.classes]
+        found: dict[str, Mutant] = {}
+        is_first = True
+        for module, suite, tests in self._suites(path, target, request.tests, notes):
+            pit = PitOnSuite(self._site, self._toolkit, suite, target.module.pit)
+            notes += filter(None, [pit.version.note])
+            rounds = Rounds(pit, target, tests, self._name(module))
+            ran = rounds.run(only, matrix=bool(request.tests), isolated=request.isolated)
+            for handle, mutant in ran.items():
+                if is_first or mutant.status not in (Status.NO_COVERAGE, Status.INVALID):
+                    found[handle] = with_verdict(found.get(handle, mutant), mutant)
+            is_first = False
+            if not (only := [handle for handle, mutant in found.items() if mutant.uncaught]):
+                break
+        return found.values()
+
+    def _suites(
+        self, path: str, target: Target, selection: Selection | None, notes: list[str]
+    ) -> Iterator[tuple[Module, Suite, Classes]]:
+        """Never none: with no test anywhere, PIT still has to find the mutants."""
+        found = False
+        for module in self._modules_testing(path, target.module, selection):
+            if not module.suite:
+                continue
+            tests = self._test_classes(module.suite, selection)
+            if why := _why_undrivable(module.suite, tests):
+                cause = f"The tests in {self._name(module)} cannot be run: {why}."
+                if module.folder == target.module.folder or not found:
+                    raise ToolError(cause, "Change that, or leave its source out with `exclude`.")
+                notes.append(cause)
+            elif usable := tests.keys() & options.usable_tests(module.pit, tests):
+                found = True
+                yield module, module.suite, {name: tests[name] for name in sorted(usable)}
+        if not found:
+            module = target.module
+            bare = Suite((), (), module.classes, default_java(self._site), self._site.root)
+            yield module, module.suite or bare, {}
+
+    def _modules_testing(
+        self, path: str, module: Module, selection: Selection | None
+    ) -> Iterator[Module]:
+        """Dependents are built only once they are needed."""
+        yield from self._project.holding(path)
+        if not selection and self._has_test_files_outside(module):
+            self._project.prepare([path], dependents=True)
+        yield from self._project.depending_on(module)
+
+    def _test_classes(self, suite: Suite, selection: Selection | None) -> Classes:
+        if not selection:
+            return runnable(suite, all_classes(suite.classes))
+        classes: Classes = {}
+        for path in selection.files:
+            file = self._site.root / path
+            is_own = any(
+                m.suite and m.suite.classes == suite.classes for m in self._project.holding(path)
+            )
+            if is_own and file.is_file():
+                package = parse(path, read_text(file)).package
+                classes |= classes_of(suite.classes, package, file.name)
+        return runnable(suite, classes)
+
+    def _run(
+        self, files: Sequence[str], selection: Selection | None, timeout: float | None
+    ) -> SuiteRun:
+        try:
+            self._project.prepare(files)
+        except ProjectError as error:
+            return SuiteRun(fault=error.details or error.cause)
+        modules = {id(m): m for file in files for m in self._project.holding(file)}
+        total = SuiteRun()
+        for module in modules.values():
+            if (suite := module.suite) and (tests := self._test_classes(suite, selection)):
+                if why := _why_undrivable(suite, tests):
+                    return replace(total, fault=f"The tests cannot be run: {why}.")
+                self._site.progress.stage(f"Running tests in {self._name(module)}")
+                run = launch(self._site, self._toolkit, suite, tests, timeout)
+                total = SuiteRun(total.cases + run.cases, total.fault or run.fault)
+        return total
+
+    def _has_test_files(self, source: str) -> bool:
+        module = self._project.home(source)
+        return any(is_below(path, module) for path in self._test_files)
+
+    def _has_test_files_outside(self, module: Module) -> bool:
+        tops = {path.partition("src/")[0] + "src/test/A.java" for path in self._test_files}
+        return any(self._project.home(top) != module.folder for top in tops)
+
+    @property
+    def _test_files(self) -> list[str]:
+        """A guess that only decides how much is compiled."""
+        ours = (path for path in self._site.files if is_below(path, self._folder))
+        return [p for p in ours if "/test/" in f"/{p}" and p.endswith((".java", ".kt", ".groovy"))]
+
+    def _name(self, module: Module) -> str:
+        return module.folder or self._site.root.name
+
+
+def _why_undrivable(suite: Suite, tests: Classes) -> str:
+    if tests:
+        return suite.obstacle or (
+            "" if framework_of(suite) else "they use neither JUnit nor TestNG"
+        )
+    others = [it.name for it in suite.libraries if it.name.startswith(_OTHER_FRAMEWORKS)]
+    if others and all_classes(suite.classes):
+        return f"Pitest cannot drive {others[0]}"
+    return ""
