@@ -1,7 +1,7 @@
 """The action's two modes: each runs its step, and reports to the workflow."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from mutant_killer.action.inputs import MODES
 from mutant_killer.action.workflow import Workflow
@@ -47,6 +47,9 @@ def run_backfill(job: Job, workflow: Workflow) -> ExitCode:
     from mutant_killer.steps.backfill import backfill
 
     harvest, deliveries = backfill(job)
+    # Outside the container, only a path from the workspace leads to a patch that was kept.
+    inside = f"{job.folder}/"
+    deliveries = [replace(d, explanation=d.explanation.replace(inside, "")) for d in deliveries]
     links = Links(workflow.repository_url, harvest.commit)
     print_harvest(harvest, deliveries, job.secrets.blank)
     if harvest.failed:

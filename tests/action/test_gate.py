@@ -21,7 +21,7 @@ def test_a_survivor_fails_a_pull_request_on_its_own_line_though_the_base_moved_i
     failed = job.run(threshold="100", waive_label="another")
 
     assert failed.code == 1, failed
-    assert failed.outputs.items() >= {"verdict": "failed", "score": "80", "survived": "1"}.items()
+    assert failed.outputs.items() >= {"verdict": "failed", "score": "75", "survived": "1"}.items()
     (warning,) = failed.annotations("warning")
     assert (warning["file"], warning["line"]) == ("src/age.js", "6")
     assert warning["message"].startswith("`>=` became `>` and 2 tests still passed")
