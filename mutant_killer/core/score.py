@@ -1,13 +1,12 @@
 """Counting mutants, and scoring them exactly."""
 
-from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from decimal import Decimal
 from fractions import Fraction
 from math import floor
 
-from mutant_killer.core.mutant import Mutant
+from mutant_killer.core.mutant import Mutant, Status
 
 
 @dataclass(frozen=True)
@@ -22,8 +21,8 @@ class Counts:
 
     @classmethod
     def of(cls, mutants: Iterable[Mutant]) -> "Counts":
-        tally = Counter(mutant.status for mutant in mutants)
-        return cls(**{status.value: number for status, number in tally.items()})
+        statuses = [mutant.status for mutant in mutants]
+        return cls(*map(statuses.count, _IN_FIELD_ORDER))
 
     @property
     def caught(self) -> int:
@@ -48,6 +47,9 @@ class Counts:
 
     def reaches(self, threshold: Decimal) -> bool:
         return self.score is None or self.score >= Fraction(threshold)
+
+
+_IN_FIELD_ORDER = tuple(Status(field.name) for field in fields(Counts))
 
 
 def round_down(percent: Fraction | None) -> float | None:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from mutant_killer.core.mutant import Mutant
-from mutant_killer.languages.source import Source
+from mutant_killer.languages.source import Function, Source
 
 _NO_CODE = re.compile(r"\s*(import\b|export\b.*\bfrom\b|package\b|using\b|@|\[|//|/?\*|#|$)")
 _BRANCH_OR_RESULT = (
@@ -17,6 +17,7 @@ _IN_A_FUNCTION = re.compile(rf"{_CERTAIN.pattern}|[-+*/%]|\.\w+\(|^\s*\w+\([^{{]
 _ANYWHERE = re.compile(r"\s([-+*/%]|[<>]=|[=!]==?|&&|\|\|)\s")
 _A_VALUE = re.compile(r"\b(const|let|var|default)\b.*(['\"`\[{/]|\btrue\b|\bfalse\b)")
 _PLAIN_ASSIGNMENT = re.compile(r"\s*[\w.]+\s*=\s*\w+;?\s*")
+_COMPACT_CONSTRUCTOR = re.compile(r"\s*(\w+\s+)?[A-Z]\w*\s*\{")
 _SINCE_FILTER = re.compile(r"since filter|not changed compared")
 
 
@@ -41,9 +42,12 @@ def first_uncovered_line(
         if _NO_CODE.match(code) or _PLAIN_ASSIGNMENT.fullmatch(code):
             continue
         function = source.function_at(line)
+        if function and _is_compact_constructor(source, function):
+            continue
         if mutants:
-            # Pitest's report holds no source: a function added since then shows only in this way.
-            is_missing = on_jvm and function and function not in mutated and _CERTAIN.search(code)
+            # This is how a function shows that is newer than Pitest's report, or that a run on
+            # other lines passed over.
+            is_missing = function and function not in mutated and _CERTAIN.search(code)
         elif function:
             is_missing = has_logic(function)
         else:
@@ -51,6 +55,11 @@ def first_uncovered_line(
         if is_missing:
             return line
     return 0
+
+
+def _is_compact_constructor(source: Source, function: Function) -> bool:
+    """Pitest takes a record's for generated code, and never mutates it."""
+    return bool(_COMPACT_CONSTRUCTOR.match(source.lines[function.lines.start - 1]))
 
 
 def _has_logic(source: Source, lines: range) -> bool:

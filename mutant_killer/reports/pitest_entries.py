@@ -10,7 +10,7 @@ from lxml import etree
 
 from mutant_killer.reports.report import LARGEST_XML_BYTES, check_count, check_size, unreadable
 
-_CHUNK_BYTES = 1 << 16
+_CHUNK_BYTES = 1 << 17
 # Pitest escapes a test's name by the rules of XML 1.1, in a file that declares 1.0.
 _CONTROL_CHARACTER = re.compile(rb"&#(?:[0-8]|1[124-9]|2\d|3[01]);")
 
@@ -35,37 +35,40 @@ class Entry(NamedTuple):
 def read_entries(report: Path) -> Iterator[Entry]:
     check_size(report, LARGEST_XML_BYTES)
     parser: Any = etree.XMLPullParser(
-        tag="mutation",
+        events=("start",),
+        tag="mutations",
         resolve_entities=False,
         no_network=True,
         remove_comments=True,
+        remove_pis=True,
         remove_blank_text=True,
         collect_ids=False,
     )
-    count = 0
+    root, count = None, 0
     try:
         for chunk in _chunks(report):
             parser.feed(chunk)
-            elements = [element for _, element in parser.read_events()]
-            if elements:
-                if not count:
-                    _check_document(report, elements[0].getroottree())
-                check_count(report, count := count + len(elements))
-                yield from map(_entry, elements)
-                parent, last = elements[-1].getparent(), elements[-1]
-                elements.clear()
-                del parent[: parent.index(last)]
+            for _, element in parser.read_events():
+                root = element.getroottree().getroot()
+                _check_document(report, root.getroottree())
+            if root is not None:
+                # The last one may still be open.
+                entries = _take(report, root, len(root) - 1)
+                check_count(report, count := count + len(entries))
+                yield from entries
         root = parser.close()
     except etree.XMLSyntaxError as error:
         raise unreadable(report, f"it is not whole XML ({error.msg})") from error
     _check_document(report, root.getroottree())
-    if stray := [child.tag for child in root if child.tag != "mutation"]:
-        raise unreadable(report, f"it holds <{stray[0]}> where a <mutation> belongs")
+    check_count(report, count + len(root))
+    yield from _take(report, root, len(root))
 
 
 def _chunks(report: Path) -> Iterator[bytes]:
     with report.open("rb") as file:
         chunk = file.read(_CHUNK_BYTES).removeprefix(b"\xef\xbb\xbf").lstrip()
+        if b"<mutations" not in chunk.replace(b"\0", b""):
+            raise unreadable(report, "it does not open with Pitest's <mutations>")
         while chunk:
             # A character reference must not be cut in two.
             while b"&" in chunk[-4:] and len(chunk) < 2 * _CHUNK_BYTES and (more := file.read(4)):
@@ -81,30 +84,53 @@ def _check_document(report: Path, tree: Any) -> None:
         raise unreadable(report, f"its root is <{tree.getroot().tag}>, not Pitest's <mutations>")
 
 
-def _entry(element: Any) -> Entry:
-    texts = {}
-    indexes: tuple[int, ...] = ()
-    for child in element:
-        if (tag := child.tag) == "indexes":
-            indexes = tuple([int(index.text) for index in child])
-        elif text := child.text:
-            texts[tag] = text.strip()
-    if "index" in texts:
-        indexes = (int(texts["index"]),)
-    if killers := texts.get("killingTests"):
-        killed_by = tuple(map(intern, killers.split("|")))
-    else:
-        killed_by = (intern(killer),) if (killer := texts.get("killingTest")) else ()
-    return Entry(
-        int(texts["lineNumber"]),
-        intern(texts["mutatedClass"]),
-        intern(texts["mutatedMethod"]),
-        intern(texts.get("methodDescription", "")),
-        indexes,
-        intern(texts["mutator"]),
-        intern(texts.get("description", "")),
-        texts.get("sourceFile", ""),
-        intern(element.get("status", "").strip().upper()),
-        int(element.get("numberOfTestsRun", -1)),
-        killed_by,
+def _take(report: Path, root: Any, count: int) -> list[Entry]:
+    """Takes the first children out of the tree. It reads them field by field, as asking lxml for
+    one field of them all is much quicker than walking each."""
+    if count < 1:
+        return []
+    elements = root[:count]
+    if stray := {element.tag for element in elements} - {"mutation"}:
+        raise unreadable(report, f"it holds <{stray.pop()}> where a <mutation> belongs")
+
+    def column(name: str, required: bool = False) -> list[str]:
+        texts = [found.text for found in root.iter(name)]
+        if len(texts) - sum(1 for rest in root[count:] for _ in rest.iter(name)) != count:
+            texts = [element.findtext(name) for element in elements] if texts else [None] * count
+        del texts[count:]
+        if required and not all(texts):
+            raise KeyError(name)
+        return [intern(text.strip()) if text else "" for text in texts]
+
+    rows = zip(
+        map(int, column("lineNumber", required=True)),
+        column("mutatedClass", required=True),
+        column("mutatedMethod", required=True),
+        column("methodDescription"),
+        _indexes(elements, column("index")),
+        column("mutator", required=True),
+        column("description"),
+        column("sourceFile"),
+        [intern(element.get("status", "").strip().upper()) for element in elements],
+        [int(element.get("numberOfTestsRun", -1)) for element in elements],
+        map(_killers, column("killingTest"), column("killingTests")),
+        strict=True,
     )
+    entries = list(map(Entry._make, rows))
+    elements.clear()
+    del root[:count]
+    return entries
+
+
+def _indexes(elements: list[Any], singles: list[str]) -> list[tuple[int, ...]]:
+    """A mutant in a `finally` block has several. `singles` is blank unless each has just one."""
+    return [
+        (int(single),) if single else tuple([int(index.text) for index in element.iter("index")])
+        for element, single in zip(elements, singles, strict=True)
+    ]
+
+
+def _killers(first: str, matrix: str) -> tuple[str, ...]:
+    if matrix:
+        return tuple(map(intern, matrix.split("|")))
+    return (first,) if first else ()

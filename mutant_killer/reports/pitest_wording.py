@@ -56,7 +56,7 @@ _TYPE_ARGUMENTS = re.compile(r"(?<=[\w.])<(?:\s*[A-Z?*][\w\s,.?*\[\]]*)?>")
 _COMPARISON = re.compile(r"<<=?|>>>?=?|->|[=!]==|([<>]=?|[=!]=)")
 # These compile to conditions that the text does not show, or move them to another method.
 _HIDDEN_CONDITIONS = re.compile(
-    r"\b(?:switch|when|assert|in|is|as|instanceof|try)\b|\bfor\s*\([^;]*:|->|\?[.:]|!!|\{.*\S"
+    r"\b(?:switch|when|assert|in|is|as|instanceof|try)\b|\bfor\s*\([^;]*:|->|\?[.:]|!!|\{.*\w"
 )
 _CALL_OR_BRACKET = re.compile(r"\b(?:if|while|for|return)\s*\(|(\w\s*\()|[()]|([<>]=?|[=!]=)")
 

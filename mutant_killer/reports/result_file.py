@@ -7,6 +7,8 @@ reading the earlier versions.
 import json
 from dataclasses import asdict
 from decimal import Decimal
+from itertools import compress
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -15,12 +17,16 @@ from mutant_killer.core.mutant import Mutant, Status
 from mutant_killer.core.result import FileNote, Result, Verdict, weakest_first
 from mutant_killer.core.score import Counts, round_down
 from mutant_killer.reports.report import unreadable
+from mutant_killer.system.text import replacing
 
 RESULT_NAME = "result.json"
 FORMAT = "mutant-killer-result"
 VERSION = 1
 
+_BATCH = 1000
+_MOST_FUNCTIONS = 100
 _DEFAULTS = Mutant._field_defaults
+_REQUIRED = tuple(name for name in Mutant._fields if name not in _DEFAULTS)
 _TYPES = {
     **dict.fromkeys(Mutant._fields, str),
     **{name: type(default) for name, default in _DEFAULTS.items()},
@@ -36,15 +42,15 @@ def result_json(result: Result) -> dict[str, Any]:
 
 def save_result(result: Result, folder: Path) -> None:
     """One mutant to a line. The file appears whole or not at all."""
-    draft = folder / f"{RESULT_NAME}.part"
     encode = json.JSONEncoder(check_circular=False).encode
     try:
-        with draft.open("w", encoding="ascii") as file:
+        with replacing(folder / RESULT_NAME) as draft, draft.open("w", encoding="ascii") as file:
             file.write(f'{encode(_summary(result))[:-1]}, "mutants": [')
-            for number, mutant in enumerate(result.mutants):
-                file.write(f"{',' if number else ''}\n{encode(mutant_json(mutant))}")
+            for start in range(0, len(result.mutants), _BATCH):
+                batch = encode(list(map(mutant_json, result.mutants[start : start + _BATCH])))
+                lines = batch[1:-1].replace('}, {"id": ', '},\n{"id": ')
+                file.write(f"{',' if start else ''}\n{lines}")
             file.write("\n]}\n")
-        draft.replace(folder / RESULT_NAME)
     except OSError as error:
         raise InputError(
             f"The result cannot be saved in {folder}: {error.strerror}.",
@@ -54,12 +60,9 @@ def save_result(result: Result, folder: Path) -> None:
 
 def mutant_json(mutant: Mutant) -> dict[str, Any]:
     """Fields that have their default are left out."""
-    fields: dict[str, Any] = {
-        name: value
-        for name, value in zip(Mutant._fields, mutant, strict=True)
-        if value or name not in _DEFAULTS
-    }
-    fields["status"] = mutant.status.value
+    fields: dict[str, Any] = dict(compress(zip(Mutant._fields, mutant, strict=True), mutant))
+    if not all(mutant[: len(_REQUIRED)]):
+        fields = dict(zip(_REQUIRED, mutant, strict=False)) | fields
     if mutant.tests_run == 0:
         fields["tests_run"] = 0
     if mutant.killed_by:
@@ -100,8 +103,8 @@ def result_from_json(report: Path, document: dict[str, Any]) -> Result:
 
 
 def _summary(result: Result) -> dict[str, Any]:
-    by_file = weakest_first(result.mutants, lambda mutant: mutant.path)
-    by_function = weakest_first(result.mutants, lambda mutant: (mutant.path, mutant.function))
+    by_file = weakest_first(result.mutants, attrgetter("path"))
+    by_function = weakest_first(result.mutants, attrgetter("path", "function"))
     return {
         "format": FORMAT,
         "version": VERSION,
@@ -117,7 +120,7 @@ def _summary(result: Result) -> dict[str, Any]:
         "files": [{"path": path, **_scores(counts)} for path, counts in by_file],
         "functions": [
             {"path": path, "function": function, **_scores(counts)}
-            for (path, function), counts in by_function
+            for (path, function), counts in by_function[:_MOST_FUNCTIONS]
             if counts.uncaught
         ],
     }

@@ -9,6 +9,7 @@ from mutant_killer.core.errors import ExplainedError, InputError
 from mutant_killer.core.mutant import Mutant
 from mutant_killer.core.patterns import matcher
 from mutant_killer.core.result import Result, group
+from mutant_killer.languages.source import Source
 from mutant_killer.reports.coverage import first_uncovered_line
 from mutant_killer.reports.finding import find_reports, walk
 from mutant_killer.reports.loading import load_report, require_current, stale_notes
@@ -19,7 +20,13 @@ from mutant_killer.reports.sources import Sources
 from mutant_killer.steps.change import Change, find_change
 from mutant_killer.steps.job import Job
 from mutant_killer.steps.selection import Selector
-from mutant_killer.steps.sifting import apply_ignore_comments, file_notes, require_finished, sift
+from mutant_killer.steps.sifting import (
+    apply_ignore_comments,
+    file_notes,
+    ignored_lines,
+    require_finished,
+    sift,
+)
 from mutant_killer.steps.waiver import find_waiver
 
 _MOST_FILES_OUTSIDE_GIT = 200_000
@@ -106,23 +113,24 @@ def _on_the_change(
                 "Run the gate again on this commit, with the same `base`.",
             )
     # A report may come from a tool that we cannot run ourselves.
-    reported = {Path(path).suffix for path in {mutant.path for mutant in merged.mutants}}
+    by_path = group(merged.mutants, lambda mutant: mutant.path)
+    reported = {Path(path).suffix for path in by_path}
     scope, passed_over = Selector(job).choose(change.lines, tuple(filter(None, reported)))
     gates = [report for report in each if report.base]
     told = (note for report in gates for note in report.files if not is_by_settings(note))
     said = {note.path: note for note in told if note.path in scope}
     measured = {mutant.path for report in gates for mutant in report.mutants} | said.keys()
-    by_path = group(merged.mutants, lambda mutant: mutant.path)
     uncovered = [
         f"{path}:{line}"
         for path, lines in scope.items()
         if path not in measured and path not in merged.stale
-        if (line := first_uncovered_line(path, sources.parsed(path), lines, by_path.get(path, [])))
+        if (line := _first_uncovered(path, sources.parsed(path), lines, by_path.get(path, [])))
     ]
     if uncovered:
         raise InputError(
             f"The reports do not cover the changed code at {uncovered[0]}, so it is not measured.",
-            "Add a report that was made from this code, or leave the file out with `exclude`.",
+            "Add a report that was made from this code. If the tool cannot mutate it, put the "
+            "comment `mutant-killer: ignore <reason>` there, or `exclude` the file.",
             "\n".join([*uncovered[1:20], *_unmapped(merged)[:10]]),
         )
     mutants = sift(job.git.root, merged.mutants, scope)
@@ -131,6 +139,11 @@ def _on_the_change(
     files = (*passed_over, *said.values(), *file_notes(unsaid, mutants, absent))
     notes = () if scope or files else (f"No source file has changed since {change.base[:10]}.",)
     return Result(tuple(mutants), None, files, notes, base=change.base, commit=change.commit)
+
+
+def _first_uncovered(path: str, source: Source, lines: frozenset[int], found: list[Mutant]) -> int:
+    ignored = source.whole_statements(ignored_lines(source))
+    return first_uncovered_line(path, source, lines - ignored, found)
 
 
 def _doubts(each: list[Report], merged: Report, result: Result) -> Iterator[ExplainedError]:

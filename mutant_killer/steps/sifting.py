@@ -24,12 +24,18 @@ def sift(root: Path, mutants: Iterable[Mutant], scope: Scope) -> list[Mutant]:
     return kept
 
 
-def apply_ignore_comments(source: Source, mutants: Sequence[Mutant]) -> list[Mutant]:
+def ignored_lines(source: Source) -> dict[int, str]:
+    """The lines that an ignore comment speaks for, with its reason."""
     reasons = {}
     for comment in source.comments():
         if found := _IGNORE.search(comment.text):
             reason = re.sub(r"(\*/|-->)\s*$", "", found[1]).strip() or "no reason given"
             reasons[comment.end_line + 1 if comment.alone else comment.line] = reason
+    return reasons
+
+
+def apply_ignore_comments(source: Source, mutants: Sequence[Mutant]) -> list[Mutant]:
+    reasons = ignored_lines(source)
     by_statement = {
         line: reason for at, reason in reasons.items() for line in source.whole_statements([at])
     }
