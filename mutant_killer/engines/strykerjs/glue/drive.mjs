@@ -1,0 +1,15 @@
+// Runs Stryker on the wanted mutants.
+import { job, load } from "./job.mjs";
+import { narrowMutants } from "./scope.mjs";
+import { steerTestRunners } from "./steering.mjs";
+
+// Stryker's modules import each other in a circle, so this one must come first.
+const { Stryker } = await load("core", "stryker.js");
+await narrowMutants();
+await steerTestRunners();
+try {
+  await new Stryker({ configFile: job.optionsFile }).runMutationTest();
+} catch {
+  process.exitCode = 1; // Stryker has logged the cause.
+}
+process.stdout.write("", () => process.exit());

@@ -1,0 +1,24 @@
+// What mutation.py asks of this run. The driver and every worker read the same file.
+import { readFileSync } from "node:fs";
+import path from "node:path";
+import { pathToFileURL } from "node:url";
+
+export const job = JSON.parse(readFileSync(process.env.MUTANT_KILLER_JOB, "utf8"));
+
+/** Loads a module of a Stryker package, whether or not the package exports it. */
+export const load = (name, file) =>
+  import(pathToFileURL(path.join(job.packages[name], "dist/src", file)).href);
+
+/** Replaces a method by `wrapper(original, ...arguments)`. A Stryker that lacks it must not run. */
+export function wrap(owner, method, wrapper) {
+  const original = owner?.[method];
+  if (typeof original !== "function") {
+    throw new Error(`This version of Stryker is not supported: it has no \`${method}\`.`);
+  }
+  owner[method] = function (...given) {
+    return wrapper.call(this, original.bind(this), ...given);
+  };
+}
+
+/** Tells mutation.py how the run is going. */
+export const announce = (event) => console.log(`\nmutant-killer: ${JSON.stringify(event)}`);

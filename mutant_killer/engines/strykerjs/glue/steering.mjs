@@ -1,0 +1,140 @@
+// Sits between Stryker's plan and each of its test runners: decides which tests run for a mutant,
+// and confirms the verdicts that a busy machine or leftover state could have caused.
+import { announce, job, load, wrap } from "./job.mjs";
+
+const TEST_TIMED_OUT = /(Test|Hook) timed out|Exceeded timeout of|[Tt]imed out after \d+ ?ms/;
+const NO_MUTANT = "none";
+const FIRST_TRY_SHARE_OF_MARGIN = 0.3;
+const CONFIRMING_FACTOR = 3;
+const LONGEST_CONTROL_MS = 30 * 60_000;
+
+const filesOfTest = new Map();
+const repeatableTests = new Set();
+let isolated = job.isolated;
+
+export async function steerTestRunners() {
+  const { RetryRejectedDecorator: Outermost } = await load(
+    "core",
+    "test-runner/retry-rejected-decorator.js",
+  );
+  wrap(Outermost.prototype, "dryRun", dryRun);
+  wrap(Outermost.prototype, "mutantRun", function (run, options) {
+    const restart = () => this.recover();
+    return judge({ run: (given) => run({ ...given }), restart }, options);
+  });
+}
+
+async function dryRun(run, options) {
+  const result = job.hasTests
+    ? await run({ ...options, testPaths: job.selected })
+    : { status: "complete", tests: [] };
+  if (result.status !== "complete" || result.tests.some(({ status }) => status === 1)) {
+    announce({ dryRunFailed: true });
+    return result;
+  }
+  const tests = result.tests.filter(
+    ({ fileName }) => !job.selected || !fileName || job.selected.includes(fileName),
+  );
+  for (const { id, fileName } of tests) {
+    filesOfTest.set(id, [...(filesOfTest.get(id) ?? []), ...(fileName ? [fileName] : [])]);
+  }
+  announce({ tests: tests.length });
+  // Stryker stops without a report when no test ran, and takes no hits for no measurement.
+  const nothing = { static: {}, perTest: {} };
+  if (!tests.length) {
+    const placeholder = { id: NO_MUTANT, name: NO_MUTANT, status: 2, timeSpentMs: 0 };
+    return { ...result, tests: [placeholder], mutantCoverage: nothing };
+  }
+  const measured = job.runner !== "command" && options.coverageAnalysis !== "off";
+  return { ...result, tests, mutantCoverage: result.mutantCoverage ?? (measured ? nothing : null) };
+}
+
+async function judge(runner, planned) {
+  // Selected tests run as whole files, as they did unmutated: one may need what another left.
+  const options = job.selected
+    ? { ...planned, testFilter: undefined, testPaths: job.selected }
+    : planned;
+  let result = await runConfirmed(runner, options);
+  if (await failsOnSecondRun(runner, options, result)) {
+    isolated = true;
+    result = await runConfirmed(runner, options);
+  }
+  return job.selected ? creditSelected(result) : result;
+}
+
+/** A short first try, and where it runs out, a second with a limit from the speed of just now. */
+async function runConfirmed(runner, options) {
+  const short = options.timeout - job.timeoutMS * (1 - FIRST_TRY_SHARE_OF_MARGIN);
+  const first = await runInBatches(runner, { ...options, timeout: short });
+  // A timeout with a reason has met Stryker's count of loop turns, which no load can change.
+  const byClock =
+    first.status === "timeout" ? !first.reason : TEST_TIMED_OUT.test(first.failureMessage ?? "");
+  if (!byClock) return first;
+
+  const started = performance.now();
+  const control = await runInBatches(runner, { ...unmutated(options), timeout: LONGEST_CONTROL_MS });
+  if (control.status === "timeout" || TEST_TIMED_OUT.test(control.failureMessage ?? "")) {
+    announce({ timesOutUnmutated: true });
+  }
+  const needed = (performance.now() - started) * CONFIRMING_FACTOR + job.timeoutMS;
+  return runInBatches(runner, { ...options, timeout: Math.max(options.timeout, needed) });
+}
+
+const unmutated = (options) => ({
+  ...options,
+  activeMutant: { ...options.activeMutant, id: NO_MUTANT },
+});
+
+/** Mocha runs all mutants in one process, where a test that cannot run twice kills every one. */
+async function failsOnSecondRun(runner, options, { status, killedBy }) {
+  if (job.runner !== "mocha" || isolated || status !== "killed" || options.reloadEnvironment) {
+    return false;
+  }
+  if (killedBy.every((id) => repeatableTests.has(id))) return false;
+  const control = await runner.run({ ...unmutated(options), testFilter: job.selected ? undefined : killedBy });
+  if (control.status !== "survived") return true;
+  killedBy.forEach((id) => repeatableTests.add(id));
+  return false;
+}
+
+async function runInBatches(runner, options) {
+  let nrOfTests = 0;
+  for (const testPaths of batches(options)) {
+    if (isolated && !["command", "node"].includes(job.runner)) await runner.restart();
+    const result = await runner.run({ ...options, testPaths });
+    if (result.status !== "survived") return result;
+    nrOfTests += result.nrOfTests;
+  }
+  return { status: "survived", nrOfTests };
+}
+
+/** Jest and `node --test` never stop early, so they get the likeliest killers first, and alone. */
+function batches({ testFilter, testPaths, activeMutant }) {
+  if (testPaths || !["jest", "node"].includes(job.runner)) return [testPaths];
+  const weights = new Map();
+  for (const id of testFilter ?? filesOfTest.keys()) {
+    for (const file of filesOfTest.get(id) ?? []) weights.set(file, (weights.get(file) ?? 0) + 1);
+  }
+  if (!weights.size || (job.runner === "node" && !testFilter)) return [undefined];
+  const isNamesake = (file) => Number(stem(file) === stem(activeMutant.fileName));
+  const files = [...weights.keys()].sort(
+    (a, b) => isNamesake(b) - isNamesake(a) || weights.get(b) - weights.get(a) || (a < b ? -1 : 1),
+  );
+  const groups = [];
+  for (let size = 1; files.length; size *= 3) groups.push(files.splice(0, size));
+  return groups;
+}
+
+const stem = (file) => file.split("/").at(-1).split(".")[0];
+
+/** Only a selected test that really failed is a killer: not one that hung, nor a crashed file. */
+function creditSelected(result) {
+  if (result.status !== "killed" || !result.failures) return result;
+  const failures = result.failures.filter(
+    ({ id, fileName }) => filesOfTest.has(id) && (!fileName || job.selected.includes(fileName)),
+  );
+  const real = failures.filter(({ failureMessage }) => !TEST_TIMED_OUT.test(failureMessage));
+  if (real.length) return { ...result, killedBy: [...new Set(real.map(({ id }) => id))] };
+  if (failures.length) return { status: "timeout" };
+  return { status: "error", errorMessage: result.failureMessage };
+}

@@ -1,0 +1,107 @@
+"""Running tests with the project's own runner and no Stryker. Cases get the names that Stryker
+gives them: the titles from the outermost `describe` inwards, joined by spaces."""
+
+import json
+import shlex
+import tempfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from mutant_killer.core.engine import CaseResult, Finished, Outcome, Site, SuiteRun
+from mutant_killer.engines.strykerjs.scripts import COMMAND, Call
+from mutant_killer.engines.strykerjs.suites import GLUE, Suite
+
+_LONGEST_MESSAGE = 2000
+_OUTCOMES = {"passed": Outcome.PASSED, "failed": Outcome.FAILED}
+
+
+def shell_command(site: Site, suite: Suite, call: Call) -> str:
+    """The whole suite, for a runner that only looks at the exit code."""
+    stop_early = {"vitest": ["--bail=1"], "jest": ["--bail"], "mocha": ["--bail", "--exit"]}
+    targets = call.arguments.expanded_targets(site.root / suite.package.folder)
+    words = [*_start(call), *call.arguments.words, *stop_early.get(call.runner, ()), *targets]
+    return call.command or shlex.join(words)
+
+
+def run_plainly(
+    site: Site, suite: Suite, build: str, files: Sequence[str] = (), timeout: float | None = None
+) -> SuiteRun:
+    """With no `files`, the whole suite."""
+    folder, variables = site.root / suite.package.folder, suite.environment(site)
+    if not (call := suite.call):
+        return SuiteRun(fault=f"{suite.package.label} has no test script.", itemised=False)
+    if build and not (built := site.shell.run(["sh", "-c", build], folder, env=variables)).ok:
+        return SuiteRun(fault=built.excerpt() or "The build failed.")
+    if call.runner == COMMAND:
+        done = site.shell.run(["sh", "-c", call.command], folder, env=variables, timeout=timeout)
+        return SuiteRun(fault="" if done.ok else _fault(done), itemised=False)
+
+    with tempfile.TemporaryDirectory(dir=site.scratch) as work:
+        output = Path(work, "cases.json")
+        variables["MUTANT_KILLER_CASES"] = str(output)
+        variables["MUTANT_KILLER_MOCHA_OPTIONS"] = json.dumps(call.arguments.words)
+        targets = [str(site.root / path) for path in files] or call.arguments.expanded_targets(
+            folder
+        )
+        command = [*_start(call), *_options(site, call, output, bool(files)), *targets]
+        done = site.shell.run(command, folder, env=variables, timeout=timeout)
+        if done.timed_out:
+            return SuiteRun(fault=_fault(done))
+        text = output.read_text(errors="replace") if output.is_file() else ""
+    lines = call.runner in ("mocha", "node")
+    found = list(map(json.loads, text.split("\n")[:-1]) if lines else _from_jest_format(text))
+    cases = tuple(
+        CaseResult(
+            case["name"],
+            _OUTCOMES.get(case["outcome"], Outcome.SKIPPED),
+            case["message"][:_LONGEST_MESSAGE],
+        )
+        for case in found
+        if not case["whole"]
+    )
+    fault = "\n".join(case["message"][:_LONGEST_MESSAGE] for case in found if case["whole"])
+    if not done.ok and not fault and all(case.outcome is not Outcome.FAILED for case in cases):
+        fault = _fault(done)
+    return SuiteRun(cases, fault)
+
+
+def _start(call: Call) -> list[str]:
+    return [*call.launcher, *(["run"] if call.runner == "vitest" else [])]
+
+
+def _options(site: Site, call: Call, output: Path, by_path: bool) -> list[str]:
+    theirs = call.arguments.words
+    if call.runner == "vitest":
+        ours = ["--reporter=json", "--reporter=dot", f"--outputFile.json={output}"]
+        return [*theirs, *ours, "--coverage.enabled=false", "--bail=0", "--passWithNoTests"]
+    if call.runner == "jest":
+        ours = ["--json", f"--outputFile={output}", f"--cacheDirectory={site.scratch / 'jest'}"]
+        ours += ["--coverage=false", "--bail=0", "--watchman=false", "--passWithNoTests", "--ci"]
+        return [*theirs, *ours, *(["--runTestsByPath"] if by_path else [])]
+    if call.runner == "mocha":
+        if by_path:
+            theirs = ["--no-package", f"--config={GLUE / 'mocha-config.cjs'}"]
+        return [*theirs, f"--reporter={GLUE / 'mocha-reporter.cjs'}", "--no-bail", "--no-parallel"]
+    reporter = GLUE / "node-test-reporter.mjs"
+    return [*theirs, f"--test-reporter={reporter}", f"--test-reporter-destination={output}"]
+
+
+def _from_jest_format(text: str) -> Iterator[dict[str, Any]]:
+    for file in json.loads(text)["testResults"] if text else ():
+        cases = file["assertionResults"]
+        for case in cases:
+            yield {
+                "name": " ".join((*case["ancestorTitles"], case["title"])).strip(),
+                "outcome": case["status"],
+                "message": "\n".join(case.get("failureMessages") or ()),
+                "whole": False,
+            }
+        failed_alone = all(case["status"] != "failed" for case in cases)
+        if file["status"] == "failed" and failed_alone and file.get("message"):
+            yield {"message": f"{Path(file['name']).name}: {file['message']}", "whole": True}
+
+
+def _fault(done: Finished) -> str:
+    ending = "The tests did not end in time." if done.timed_out else f"It ended with {done.code}."
+    return f"{done.excerpt()}\n{ending}".strip()
