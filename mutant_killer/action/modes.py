@@ -32,7 +32,7 @@ def run_gate(job: Job, workflow: Workflow) -> ExitCode:
         lines_in_pull_request(job, {mutant.path for mutant in result.mutants}),
     )
     print_result(result, job.secrets.blank)
-    _annotate(result, links, workflow)
+    annotate_result(result, links, workflow)
     workflow.add_summary(result_summary(result, links, job.secrets.blank))
     score = round_down(result.counts.score)
     counts = {name.replace("_", "-"): number for name, number in asdict(result.counts).items()}
@@ -85,7 +85,7 @@ def _require_a_change(job: Job) -> None:
         )
 
 
-def _annotate(result: Result, links: Links, workflow: Workflow) -> None:
+def annotate_result(result: Result, links: Links, workflow: Workflow) -> None:
     annotations = annotate(result, links.line_in_head)
     for note in annotations.shown:
         workflow.annotate("warning", note.message, title=note.title, file=note.path, line=note.line)
