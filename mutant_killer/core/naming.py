@@ -9,7 +9,8 @@ from pathlib import PurePosixPath
 from mutant_killer.core.mutant import Mutant
 from mutant_killer.core.proposal import Proposal
 
-BRANCH_PREFIX = "mutant-killer/"
+BRANCH_FOLDER = "mutant-killer"
+BRANCH_PREFIX = f"{BRANCH_FOLDER}/"
 _LONGEST_NAME = 60
 
 

@@ -30,10 +30,6 @@ class Address:
             return None
         return cls(parts.scheme, parts.hostname, port, parts.path.strip("/").removesuffix(".git"))
 
-    @property
-    def is_web(self) -> bool:
-        return self.scheme in _WEB_PORTS
-
     def is_on(self, server: "Address") -> bool:
         """SSH and plain HTTP have ports of their own on the same server."""
         return self.host == server.host and (

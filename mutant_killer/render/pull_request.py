@@ -1,5 +1,6 @@
 """What a pull request of ours says."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Collection, Iterator
 from dataclasses import replace
@@ -9,7 +10,6 @@ from mutant_killer.core.proposal import Harvest, Judgement, Proposal
 from mutant_killer.render.markdown import fill
 from mutant_killer.render.screen import Blank
 
-_LANGUAGES = {"kt": "kotlin", "cs": "csharp", "py": "python", "mjs": "js", "cjs": "js"}
 # No row is shorter, so this bounds how many can fit.
 _SHORTEST_ROW = 20
 
@@ -63,5 +63,6 @@ def _first_kills(proposal: Proposal, most: int) -> Iterator[Judgement]:
 
 
 def _language(path: str) -> str:
-    suffix = path.rpartition(".")[2]
-    return _LANGUAGES.get(suffix, suffix)
+    """A code block may name its language by a file's suffix."""
+    suffix = re.search(r"\.([a-z]{1,6})$", path)
+    return suffix[1] if suffix else ""

@@ -1,7 +1,6 @@
 """A harvest on disk: harvest.json for `publish`, and a patch per proposal for people."""
 
 import json
-import os
 from collections.abc import Iterable
 from dataclasses import fields, is_dataclass
 from pathlib import Path
@@ -11,7 +10,7 @@ from mutant_killer.core.errors import InputError, ToolError
 from mutant_killer.core.mutant import Mutant
 from mutant_killer.core.proposal import Delivery, Harvest
 from mutant_killer.reports.patch import patch_of
-from mutant_killer.system.text import encode
+from mutant_killer.system.text import replace_text
 
 FILE_NAME = "harvest.json"
 # The fields of Harvest are the format. A new one needs a default; any other change, a new version.
@@ -33,8 +32,8 @@ def save_harvest(harvest: Harvest, folder: Path) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         for file, patch in patches.items():
-            _replace(file, patch)
-        _replace(folder / FILE_NAME, json.dumps(harvest_json(harvest), indent=2) + "\n")
+            replace_text(file, patch)
+        replace_text(folder / FILE_NAME, json.dumps(harvest_json(harvest), indent=2) + "\n")
         stale = len(patches)
         while patch_file(folder, stale).is_file():
             patch_file(folder, stale).unlink()
@@ -85,16 +84,3 @@ def _plain(value: Any) -> Any:
     if is_dataclass(value):
         return {member.name: _plain(getattr(value, member.name)) for member in fields(value)}
     return list(map(_plain, value)) if isinstance(value, tuple) else value
-
-
-def _replace(file: Path, text: str) -> None:
-    """A reader finds the old file or the new one, never a part of either."""
-    unfinished = file.with_name(f".{file.name}.{os.urandom(4).hex()}")
-    try:
-        with unfinished.open("xb") as stream:
-            stream.write(encode(text))
-            stream.flush()
-            os.fsync(stream.fileno())
-        unfinished.replace(file)
-    finally:
-        unfinished.unlink(missing_ok=True)

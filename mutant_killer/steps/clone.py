@@ -27,6 +27,8 @@ def cloned(url: str, environment: Mapping[str, str], settings: Settings) -> Iter
         forge.default_branch()  # A bad token shows now, not after a long clone.
     if forge and forge.token:
         git = git.with_token(forge.server_url, forge.token)
+        if url.lower().startswith(("http://", "https://")):
+            url = forge.git_url  # With a token, git follows no redirect to the proper address.
     with _destination(settings.work_dir, _name_of(url)) as folder:
         try:
             _clone(git, url, settings.base_branch, folder)

@@ -62,12 +62,14 @@ class Courier:
 
     def _is_free(self, branch: str) -> bool:
         """A branch that a crash or a refusal left behind is used again, unless it was touched."""
-        if branch in self._used or any(name.startswith(f"{branch}/") for name in self.tips):
+        is_folder = any(name.startswith(f"{branch}/") for name in self.tips)
+        if is_folder or branch in (self.base_branch, *self._used):
             return False
         if branch not in self.tips:
             return True
         self.outbox.fetch(self.tips[branch])
-        return commits.untouched(self.outbox.git, self.tips[branch]) is not None
+        is_ours = commits.untouched(self.outbox.git, self.tips[branch]) is not None
+        return is_ours and not self.forge.open_from(branch)
 
     def _push(self, branch: str, change: commits.Change, message: str) -> None:
         git, tip = self.outbox.git, self.tips.get(branch, "")

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from mutant_killer.core.errors import InputError
 from mutant_killer.core.forge import Forge
+from mutant_killer.core.naming import BRANCH_FOLDER
 from mutant_killer.forges import find_forge, no_forge
 from mutant_killer.steps.job import Job
 from mutant_killer.system.git import Git, GitError
@@ -50,6 +51,11 @@ def base_tip(outbox: Outbox, branches: dict[str, str], base_branch: str, commit:
         raise InputError(
             f"The remote has no branch `{base_branch}`.",
             "Push it, or name the branch that pull requests should aim at with `base-branch`.",
+        )
+    if BRANCH_FOLDER in branches:
+        raise InputError(
+            f"The remote has a branch `{BRANCH_FOLDER}`, so git allows no `{BRANCH_FOLDER}/...`.",
+            "Rename or delete that branch.",
         )
     if not outbox.reaches(branches[base_branch], commit):
         raise InputError(

@@ -36,6 +36,8 @@ def stage(git: Git, parent: str, edits: Iterable[Edit]) -> Change:
             _stage_edit(git, parent, edit)
         except GitError as error:
             raise RejectedError(f"git cannot store `{edit.path}`: {error.details}") from error
+        except (IsADirectoryError, NotADirectoryError) as error:
+            raise RejectedError(f"`{edit.path}` is both a file and a folder") from error
     return Change(parent, git("write-tree", "--missing-ok").strip())
 
 

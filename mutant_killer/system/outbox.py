@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from mutant_killer.core.naming import BRANCH_PREFIX
+from mutant_killer.core.naming import BRANCH_FOLDER, BRANCH_PREFIX
 from mutant_killer.system.git import Git
 from mutant_killer.system.workspace import share_history
 
@@ -22,7 +22,7 @@ class Outbox:
 
     def branches(self, base_branch: str) -> dict[str, str]:
         """The last commit of the base branch and of each of our branches, as far as they exist."""
-        patterns = (f"refs/heads/{base_branch}", f"refs/heads/{BRANCH_PREFIX}*")
+        patterns = (f"refs/heads/{base_branch}", f"refs/heads/{BRANCH_FOLDER}*")
         listed = self.git("ls-remote", "--heads", "origin", *patterns)
         return {name: tip for tip, name in re.findall(r"(\w+)\trefs/heads/(.+)", listed)}
 
