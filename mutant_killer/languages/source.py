@@ -82,7 +82,9 @@ class Source:
     def whole_statements(self, lines: Iterable[int]) -> frozenset[int]:
         """Widens each line to its innermost statement: for an `if` or a loop, to the header."""
         changed = frozenset(lines)
-        return changed.union(*(group for group in self._statements if group & changed))
+        return changed.union(
+            *{group for line in changed for group in self._statements.get(line, ())}
+        )
 
     def comments(self) -> list[Comment]:
         nodes = find(self._root, COMMENTS) if self._root else ()
@@ -123,8 +125,10 @@ class Source:
         return {line: function for function in functions for line in function.lines}
 
     @cached_property
-    def _statements(self) -> list[frozenset[int]]:
-        if not self._root or not self._syntax:
-            return []
-        groups = statement_lines(self._root, self._syntax, self._index)
-        return [group for group in groups if len(group) > 1]
+    def _statements(self) -> dict[int, list[frozenset[int]]]:
+        by_line: dict[int, list[frozenset[int]]] = {}
+        if self._root and self._syntax:
+            for group in statement_lines(self._root, self._syntax, self._index):
+                for line in group if len(group) > 1 else ():
+                    by_line.setdefault(line, []).append(group)
+        return by_line

@@ -1,0 +1,184 @@
+"""New code that would change how existing tests run."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, NoReturn
+
+from mutant_killer.core.errors import RejectedError
+from mutant_killer.languages.alignment import Growth
+from mutant_killer.languages.document import Document
+from mutant_killer.languages.expressions import all_names, chains, free_names
+from mutant_killer.languages.imports import is_covered, names_used
+from mutant_killer.languages.outline import Item, Kind, Row
+from mutant_killer.languages.side_effects import SideEffects
+from mutant_killer.languages.tree import text
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_DIRECTIVE = re.compile(r"@(vitest|jest)-environment\S*|@jsx\w*|@ts-nocheck|@module-tag|coding[:=]")
+_OWN_CONTAINER = "Move it into the new test, or into a new nested class or `describe`."
+
+
+def check_interference(before: Document, after: Document, growth: Growth) -> None:
+    is_fresh = all(item.kind is Kind.COMMENT for item in before.root.items)
+    # A file with no tests of its own is there to serve other files' tests.
+    guarded = not is_fresh or not after.root.tests()
+    for item in growth.all_items():
+        if objection := after.language.objection(item, after.path, guarded):
+            _reject(after, item, f"is not safe. {objection}")
+    _check_titles(after, growth)
+    if guarded:
+        _check_directives(before, after)
+        _check_names(before, after, growth)
+        _check_scopes(after, growth)
+        _check_unused(after, growth)
+        _check_rows(after, growth)
+
+
+def _reject(document: Document, item: Item, why: str) -> NoReturn:
+    raise RejectedError(f"The new {document.describe(item)} {why}")
+
+
+def _check_titles(after: Document, growth: Growth) -> None:
+    """Results are told apart by name."""
+    counts = Counter(test.trail for test in after.root.tests())
+    for test in growth.all_items():
+        in_loop = test.parent and test.parent.parent and not test.parent.name
+        is_fixed = ".*" not in test.title_pattern and not in_loop
+        if test.kind is Kind.TEST and is_fixed and counts[test.trail] > 1:
+            _reject(after, test, "has the name of another test. Give it a name of its own.")
+
+
+def _check_directives(before: Document, after: Document) -> None:
+    had, has = (
+        Counter(text(each).strip() for each in file.comments if _DIRECTIVE.search(text(each)))
+        for file in (before, after)
+    )
+    for comment in has - had:
+        raise RejectedError(
+            f"The comment `{comment[:80]}` changes how all tests of the file run. Leave it out."
+        )
+
+
+def _check_names(before: Document, after: Document, growth: Growth) -> None:
+    imported = [binding for item in before.root.descendants() for binding in item.bindings]
+    claims = [(item, name) for item in _outermost(growth) for name in item.declares]
+    bindings = [(item, each) for item in _outermost(growth) for each in item.bindings]
+    claims += [
+        (item, each.name)
+        for item, each in (*bindings, *growth.bindings)
+        if each.name != "*" and not is_covered(each, imported)
+    ]
+    taken: dict[Item, set[str]] = {}
+    for item, name in claims:
+        scope = next(each for each in item.ancestors() if _is_scope(each, growth))
+        old = growth.earlier[scope]
+        if old not in taken:
+            taken[old] = names_used(old) | _names_declared(old)
+        if name in taken[old] or (item.is_extension and name in all_names(old.node)):
+            _reject(
+                after,
+                item,
+                f"takes the name `{name}`, which existing code already declares or uses. "
+                "Use what is there, or choose another name.",
+            )
+
+
+def _is_scope(item: Item, growth: Growth) -> bool:
+    return item.kind is Kind.CONTAINER and item in growth.earlier and not item.stays_last
+
+
+def _outermost(growth: Growth) -> list[Item]:
+    """What a new companion object holds joins the class around it."""
+    return [
+        each for item in growth.items for each in (item.items if item.stays_last else []) or [item]
+    ]
+
+
+def _names_declared(container: Item) -> set[str]:
+    members = [each for item in container.items for each in (item, *item.items * item.stays_last)]
+    names = {name for item in members for name in item.declares}
+    return names | {binding.name for item in members for binding in item.bindings}
+
+
+def _check_scopes(after: Document, growth: Growth) -> None:
+    effects, outermost = SideEffects(after, growth.all_items()), set(_outermost(growth))
+    is_new_file = not growth.earlier[after.root].items
+    for item in growth.all_items():
+        is_shared = item in outermost
+        if item.kind is Kind.HOOK and is_shared:
+            _reject(after, item, f"would apply to existing tests too. {_OWN_CONTAINER}")
+        is_directive = item.kind is Kind.PREAMBLE and is_shared and text(item.node) != ";"
+        if is_directive and not is_new_file:
+            _reject(after, item, "changes how the existing code is read. Leave it out.")
+        if item.kind is Kind.EFFECT and (is_shared or not effects.only_sets_up_its_own(item)):
+            _reject(after, item, "would run for existing tests too. Move it into the new test.")
+        if is_shared or after.language.runs_on_load:
+            _check_evaluation(after, item, effects.first_in(item.evaluates, item))
+
+
+def _check_evaluation(after: Document, item: Item, effect: str) -> None:
+    if effect:
+        raise RejectedError(
+            f"`{effect[:80]}` in {after.describe(item)} runs before existing tests and may change "
+            "what they see. Do that inside a new test, and undo it there."
+        )
+
+
+def _check_unused(after: Document, growth: Growth) -> None:
+    """A helper that no new code asks for can be there only for its effect on the old."""
+    parts: list[Item | Row] = [*growth.items, *(each.row for each in growth.rows)]
+    mentions = Counter(word for part in parts for word in set(re.findall(r"\w+", after.code(part))))
+    provided = {name for item in growth.all_items() for name in item.providers}
+    for item in growth.items:
+        if not item.parent or not item.parent.tests() or not item.is_helper:
+            continue
+        if any(mentions[name] > 1 or name in provided for name in item.declares):
+            continue
+        if item.kind is Kind.VARIABLE and _calls(item.evaluates):
+            _reject(after, item, "runs code for existing tests, and no new test uses it. Drop it.")
+        if (
+            item.parent.inherits
+            and item.declares
+            and not re.search(r"\bprivate\b", after.code(item))
+        ):
+            _reject(after, item, "may override an inherited member, and no new test uses it.")
+
+
+def _calls(nodes: Iterable[Node]) -> set[str]:
+    return {chain.text for node in nodes for chain in chains(node) if "()" in chain.text}
+
+
+def _check_rows(after: Document, growth: Growth) -> None:
+    effects = SideEffects(after, growth.all_items())
+    added = set(growth.all_items())
+    for holder in dict.fromkeys(each.holder for each in growth.rows):
+        tables = growth.earlier[holder].tables
+        usual = _calls(node for table in tables for row in table.rows for node in row.nodes)
+        nodes = [node for each in growth.rows if each.holder is holder for node in each.row.nodes]
+        _check_evaluation(after, holder, effects.first_in(nodes, holder, usual))
+        if not holder.is_helper:
+            continue
+        fed = [item for item in after.root.descendants() if holder in after.providers_of(item)]
+        readers = [
+            item
+            for item in after.root.descendants()
+            if not item.items and item is not holder and item not in added
+            for name in free_names(item.node) & set(holder.declares)
+            if holder in after.helpers_named(name, item) and not _only_feeds(after, item, name, fed)
+        ]
+        if readers or not fed:
+            user = after.describe(readers[0]) if readers else "existing code"
+            raise RejectedError(
+                f"The existing {after.describe(holder)} was changed, and {user} may depend on "
+                "what it holds. Leave it as it is, and add a new test instead."
+            )
+
+
+def _only_feeds(after: Document, item: Item, name: str, fed: list[Item]) -> bool:
+    mentions = re.findall(rf"(?<![\w.'\"]){re.escape(name)}\b(?!['\"])", after.code(item))
+    return item in fed and len(mentions) <= 1
