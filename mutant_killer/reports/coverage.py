@@ -12,12 +12,12 @@ _NO_CODE = re.compile(r"\s*(import\b|export\b.*\bfrom\b|package\b|using\b|@|\[|/
 _BRANCH_OR_RESULT = (
     r"\b(if|while)\b|\breturn\b\s*(?!\s|;|\}|$|(null|0|\"\"|\w+\.(empty\w*|of)\(\))\s*;)"
 )
-_CERTAIN = re.compile(rf"{_BRANCH_OR_RESULT}|\s([-*/%]|[<>]=?|[=!]==?)\s")
+_CERTAIN = re.compile(rf"{_BRANCH_OR_RESULT}|[^\d\s]\s[-*/%]\s|\s([<>]=?|[=!]==?)\s")
 _IN_A_FUNCTION = re.compile(rf"{_CERTAIN.pattern}|[-+*/%]|\.\w+\(|^\s*\w+\([^{{]*$|=>|=\s")
 _ANYWHERE = re.compile(r"\s([-+*/%]|[<>]=|[=!]==?|&&|\|\|)\s")
 _A_VALUE = re.compile(r"\b(const|let|var|default)\b.*(['\"`\[{/]|\btrue\b|\bfalse\b)")
-_PLAIN_ASSIGNMENT = re.compile(r"\s*[\w.]+\s*=\s*\w+;?\s*")
-_COMPACT_CONSTRUCTOR = re.compile(r"\s*(\w+\s+)?[A-Z]\w*\s*\{")
+_ONLY_PASSES_ON = re.compile(r"\s*([\w.]+\s*=\s*\w+|(super|this)\([\w\s,]*\));?\s*")
+_NEVER_MUTATED = re.compile(r"\s*((\w+\s+)?[A-Z]\w*|static)\s*\{")
 _SINCE_FILTER = re.compile(r"since filter|not changed compared")
 
 
@@ -39,10 +39,10 @@ def first_uncovered_line(
     is_missing: object
     for line in sorted(lines - commented):
         code = source.lines[line - 1] if line <= len(source.lines) else ""
-        if _NO_CODE.match(code) or _PLAIN_ASSIGNMENT.fullmatch(code):
+        if _NO_CODE.match(code) or _ONLY_PASSES_ON.fullmatch(code):
             continue
         function = source.function_at(line)
-        if function and _is_compact_constructor(source, function):
+        if function and _is_never_mutated(source, function):
             continue
         if mutants:
             # This is how a function shows that is newer than Pitest's report, or that a run on
@@ -57,9 +57,9 @@ def first_uncovered_line(
     return 0
 
 
-def _is_compact_constructor(source: Source, function: Function) -> bool:
-    """Pitest takes a record's for generated code, and never mutates it."""
-    return bool(_COMPACT_CONSTRUCTOR.match(source.lines[function.lines.start - 1]))
+def _is_never_mutated(source: Source, function: Function) -> bool:
+    """Pitest passes over static initialisers, and over a record's compact constructor."""
+    return bool(_NEVER_MUTATED.match(source.lines[function.lines.start - 1]))
 
 
 def _has_logic(source: Source, lines: range) -> bool:
@@ -68,5 +68,5 @@ def _has_logic(source: Source, lines: range) -> bool:
     return any(
         _IN_A_FUNCTION.search(text)
         for text in texts
-        if not _NO_CODE.match(text) and not _PLAIN_ASSIGNMENT.fullmatch(text)
+        if not _NO_CODE.match(text) and not _ONLY_PASSES_ON.fullmatch(text)
     )

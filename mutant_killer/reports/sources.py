@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from pathlib import Path
 from posixpath import normpath
+from unicodedata import normalize
 
 from mutant_killer.core.errors import InputError
 from mutant_killer.languages.source import Source, parse
@@ -86,11 +87,11 @@ class Sources:
     def _by_name(self) -> dict[str, list[str]]:
         by_name = defaultdict(list)
         for path in sorted(self._listed):
-            by_name[path.rpartition("/")[2].lower()].append(path)
+            by_name[_folded(path.rpartition("/")[2])].append(path)
         return by_name
 
     def _named(self, name: str) -> list[str]:
-        return self._by_name.get(name.lower(), [])
+        return self._by_name.get(_folded(name), [])
 
     def _nearness_to(self, report: Path) -> Callable[[str], int]:
         """A module's report lies inside the module."""
@@ -132,11 +133,16 @@ def below(key: str, project_root: str) -> str:
     return key.removeprefix("./")
 
 
+def _folded(name: str) -> str:
+    """Windows changes a name's letter case, and macOS how its accents are encoded."""
+    return normalize("NFC", name).lower()
+
+
 def _shared(one: Iterable[str], other: Iterable[str]) -> int:
-    """How many leading parts agree. Letter case differs between machines."""
+    """How many leading parts agree."""
     count = 0
     for mine, theirs in zip(one, other, strict=False):
-        if mine.lower() != theirs.lower():
+        if mine != theirs and _folded(mine) != _folded(theirs):
             break
         count += 1
     return count

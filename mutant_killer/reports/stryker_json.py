@@ -61,7 +61,7 @@ def shrink_mutant(fields: dict[str, Any]) -> Any:
     """Drops what can be huge: the covering tests, and a failure's stack trace."""
     if "mutatorName" not in fields:
         return fields
-    location, status = fields["location"], fields["status"].lower()
+    location, status = fields["location"], fields["status"].strip().lower()
     start, end = location["start"], location["end"]
     reason = ""
     if status in _DEFAULT_REASONS:

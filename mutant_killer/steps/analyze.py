@@ -18,7 +18,7 @@ from mutant_killer.reports.report import Report, collector_paused
 from mutant_killer.reports.result_file import RESULT_NAME, save_result
 from mutant_killer.reports.sources import Sources
 from mutant_killer.steps.change import Change, find_change
-from mutant_killer.steps.job import Job
+from mutant_killer.steps.job import CODE_SUFFIXES, Job
 from mutant_killer.steps.selection import Selector
 from mutant_killer.steps.sifting import (
     apply_ignore_comments,
@@ -112,10 +112,10 @@ def _on_the_change(
                 f"this change is {change.base[:10]}..{change.commit[:10]}.",
                 "Run the gate again on this commit, with the same `base`.",
             )
-    # A report may come from a tool that we cannot run ourselves.
+    # A report may come from a tool that we cannot run ourselves. An empty one, from any.
     by_path = group(merged.mutants, lambda mutant: mutant.path)
-    reported = {Path(path).suffix for path in by_path}
-    scope, passed_over = Selector(job).choose(change.lines, tuple(filter(None, reported)))
+    reported = tuple({Path(path).suffix for path in by_path} - {""}) or CODE_SUFFIXES
+    scope, passed_over = Selector(job).choose(change.lines, reported)
     gates = [report for report in each if report.base]
     told = (note for report in gates for note in report.files if not is_by_settings(note))
     said = {note.path: note for note in told if note.path in scope}

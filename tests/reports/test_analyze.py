@@ -135,9 +135,13 @@ def test_files_with_nothing_to_mutate_are_listed_and_fail_nothing(changed, analy
     )
     changed.write("report", js_report(status="Killed"))
     changed.write("report2", pitest_xml(pitest_mutant(4)))
+    oops = "core/src/main/java/demo/Oops.java"
+    changed.write(oops, "class Oops extends Error {\n  Oops(String s) {\n    super(s);\n  }\n}\n")
     result = analysis("report", "report2", base="main")
     assert result.verdict == "passed"
-    assert result.files == tuple(FileNote(p, "not in the reports") for p in (shape, "src/index.js"))
+    assert result.files == tuple(
+        FileNote(p, "not in the reports") for p in (oops, shape, "src/index.js")
+    )
 
 
 def test_a_function_whose_mutants_do_not_compile_is_named(changed, analysis):
@@ -180,6 +184,7 @@ def test_a_gate_on_another_project_does_not_cover_this_one(changed, analysis, tm
     "member",
     [
         "int one() {\n    return 1; // mutant-killer: ignore in excludedMethods\n  }",
+        "static {\n    if (isOn()) load();\n  }",
         "record Age(int n) {\n    Age {\n      if (n < 0) throw new Error();\n    }\n  }",
     ],
 )

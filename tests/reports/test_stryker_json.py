@@ -150,3 +150,9 @@ def test_nothing_outside_the_root_is_read(tmp_path):
 )
 def test_wording(original, replacement, mutator, expected):
     assert describe_change(original, replacement, mutator) == expected
+
+
+def test_a_name_as_macos_spells_it(tmp_path):
+    text = stryker_json({"ne\u0301.js": (AGE, [BOUNDARY])})
+    sources = write_all(tmp_path, {"n\xe9.js": AGE, "m.json": text})
+    assert load_report(tmp_path / "m.json", sources).mutants[0].path == "n\xe9.js"
