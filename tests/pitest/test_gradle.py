@@ -64,7 +64,7 @@ def distribution(tmp_path):
     home, served = Path(shutil.which("gradle")).resolve().parents[1], tmp_path / "served"
     served.mkdir()
     with zipfile.ZipFile(served / "gradle-bin.zip", "w") as archive:
-        for file in (*home.glob("bin/*"), *home.glob("lib/**/*")):
+        for file in (home, *sorted(home.rglob("*"))):
             archive.write(file, file.relative_to(home.parent))
     handler = partial(SimpleHTTPRequestHandler, directory=served)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
@@ -164,7 +164,7 @@ def test_kotlin_is_mutated_and_its_candidates_come_and_go(repo):
         assert len(runner.run_suite(["src/test/kotlin/ScoresTest.kt"]).cases) == 3
 
 
-def test_builds_that_cannot_be_measured_say_why(repo):
+def test_a_subproject_that_cannot_be_measured_says_why_and_holds_up_no_other(repo):
     repo.copy("gradle-subprojects")
     for name, script in (
         ("skipped", "test.onlyIf { false }"),
@@ -174,12 +174,17 @@ def test_builds_that_cannot_be_measured_say_why(repo):
             f"{name}/src/test/java/T.java", "class T {}"
         )
         repo.write(f"{name}/src/main/java/A.java", "class A { int f(int n) { return n + 1; } }")
-    repo.edit("settings.gradle", "'broken'", "'broken', 'skipped', 'newer'").commit()
+    repo.edit("settings.gradle", "'broken'", "'broken', 'skipped', 'newer', 'moved'")
+    moved = "elsewhere/src/main/java/A.java"
+    repo.write("moved/build.gradle", "sourceSets.main.java.srcDir '../elsewhere/src/main/java'")
+    repo.write(moved, repo.read("newer/src/main/java/A.java")).commit()
 
     with started(repo, "pitest") as (runner, _):
+        untested = runner.mutate(MutationRequest(lines(moved, 1))).mutants
+        assert [mutant.status for mutant in untested] == [Status.NO_COVERAGE] * 2
         with pytest.raises(ProjectError) as raised:
             runner.mutate(MutationRequest(lines("broken/src/main/java/Broken.java", 2)))
-        assert "Broken.java:2: error: incompatible types" in raised.value.details
+        assert raised.value.details.startswith("broken/src/main/java/Broken.java:2: error: ")
         with pytest.raises(ToolError, match="toolchain"):
             runner.mutate(MutationRequest(lines("newer/src/main/java/A.java", 1)))
         with pytest.raises(ToolError, match="the build skips them"):
@@ -203,4 +208,4 @@ def test_android_is_refused_by_name(repo):
     ran = repo.gate("--base", "HEAD")
 
     assert ran.code == 4, ran
-    assert "`app` is an Android project" in ran.text or "app is an Android project" in ran.text
+    assert "app is an Android project" in ran.text.replace("`", "")

@@ -23,7 +23,7 @@ CLASSES = ("FooTest", "a/FooTest", "a/FooTest$In", "a/b/BarIT", "a/FooTester", "
         ("settings.gradle app/build.gradle", "app/code/A.java", ("", "app")),
         ("settings.gradle.kts", "libs/core/src/test/java/ATest.java", ("", "libs/core")),
         ("settings.gradle x/settings.gradle", "x/y/src/main/java/A.java", ("x", "x/y")),
-        ("settings.gradle buildSrc/build.gradle", "buildSrc/src/main/java/A.java", None),
+        ("settings.gradle build-logic/build.gradle", "build-logic/src/main/java/A.java", None),
     ],
 )
 def test_a_file_belongs_to_the_nearest_build_and_subproject(tmp_path, manifests, path, home):
@@ -66,6 +66,7 @@ def test_filters_for_methods_are_told_from_filters_for_classes():
         ("\tat org.gradle.wrapper.Install.forceFetch(SourceFile:2)", ToolError, "distributionUrl"),
         ("ERROR: JAVA_HOME is set to an invalid directory: /x", ToolError, "no Java"),
         ("Unsupported class file major version 69", ToolError, "version of Java"),
+        ("> Could not GET 'https://repo.example/a.pom'.", ToolError, "could not download"),
         ("Unknown command-line option '-B'.", InputError, "build-args"),
         ("A.java:1: error: ';' expected", ProjectError, "build in shop fails"),
     ],

@@ -33,10 +33,9 @@ _BEYOND_JAVAC = ("-Xplugin", "--patch-module", "--module-path")
 Json = dict[str, Any]
 
 
-def read_module(told: Json, root: Path) -> Module:
-    folder = os.path.relpath(told["folder"], root)
+def read_module(told: Json, folder: str) -> Module:
     return Module(
-        folder="" if folder == "." else folder,
+        folder=folder,
         sources=_paths(told["sources"]),
         classes=_paths(told["classes"]),
         jars=_paths(told["jars"]),

@@ -1,13 +1,14 @@
 """Running a build's own Gradle, with one of our init scripts."""
 
 import json
-import os
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from mutant_killer.core.engine import Finished, Site
+from mutant_killer.engines.pitest.wrapper import runnable_wrapper
 from mutant_killer.system.folders import folders_with
 
 _SCRIPTS = Path(__file__).parents[1] / "glue"
@@ -52,6 +53,7 @@ class Launcher:
             *self._site.settings.build_args,
         ]
         finished = self._site.shell.run(command, self._site.root / self._project)
+        finished = replace(finished, output=_from_root(finished.output, self._site.root))
         whole = finished.ok and answered.exists()
         return finished, json.loads(answered.read_bytes()) if whole else None
 
@@ -61,19 +63,12 @@ class Launcher:
         for folder in folders_with(root, f"{self._project}/gradlew".lstrip("/"), ("gradlew",)):
             # An ignore rule for *.jar often keeps the wrapper's jar out of the repository.
             if (root / folder / _WRAPPER_JAR).is_file():
-                return _runnable(root / folder / "gradlew")
+                return runnable_wrapper(root / folder / "gradlew")
         return self._site.shell.require(
             "gradle", f"Commit the Gradle wrapper with its {_WRAPPER_JAR}, or install Gradle."
         )
 
 
-def _runnable(wrapper: Path) -> Path:
-    """A wrapper that was committed on Windows has CRLF, or lacks the right to be run."""
-    script = wrapper.read_bytes()
-    if b"\r\n" not in script and os.access(wrapper, os.X_OK):
-        return wrapper
-    mended = wrapper.with_name("gradlew-runnable")
-    mended.unlink(missing_ok=True)
-    mended.write_bytes(script.replace(b"\r\n", b"\n"))
-    mended.chmod(0o755)
-    return mended
+def _from_root(output: str, root: Path) -> str:
+    """The scratch copy's own path means nothing to the reader."""
+    return output.replace(f"{root.as_uri()}/", "").replace(f"{root}/", "")

@@ -48,6 +48,12 @@ _KNOWN: tuple[tuple[str, type[ExplainedError], str, str], ...] = (
         "Check `build-args`, and that Gradle is version 7 or later.",
     ),
     (
+        r"Could not (GET|HEAD) '",
+        ToolError,
+        "Gradle could not download what the project needs.",
+        "Check the network, the proxy and the repositories' credentials (see `pass-env`).",
+    ),
+    (
         r"SDK location not found",
         ToolError,
         "The build has an Android project, and cannot be loaded without the Android SDK.",

@@ -1,5 +1,6 @@
 """Finding a file's Gradle build, and asking that build to describe itself and to fetch jars."""
 
+import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,7 +15,6 @@ from mutant_killer.system.folders import folders_with, from_folder
 
 _SETTINGS_FILES = ("settings.gradle", "settings.gradle.kts")
 _BUILD_FILES = ("build.gradle", "build.gradle.kts")
-_BUILD_LOGIC = {"buildSrc", "build-logic"}
 _ABOVE_SOURCES = re.compile(r"(.*?/)??src/[^/]+/(?:java|kotlin)/")
 _ANDROID = "an Android project"
 _FOREIGN_PLUGINS = {
@@ -37,7 +37,7 @@ class Gradle:
         # A subproject needs no build file of its own: its parent's may configure it.
         above = _ABOVE_SOURCES.match(from_folder(path, nearest))
         module = f"{nearest}/{(above and above[1]) or ''}".strip("/")
-        if _BUILD_LOGIC.intersection(module.split("/")):
+        if "build-logic" in module.split("/"):
             return None
         return next(folders_with(root, path, _SETTINGS_FILES), nearest), module
 
@@ -54,12 +54,15 @@ class GradleBuild:
 
     def describe(self, files: Sequence[str], *, dependents: bool) -> Sequence[Module]:
         root = self._site.root
+        homes = {
+            str(root / file): home[1] for file in files if (home := Gradle().locate(root, file))
+        }
         # Without its SDK an Android build fails before it can say what it is.
-        for folder in {home[1] for file in files if (home := Gradle().locate(root, file))}:
+        for folder in sorted(set(homes.values())):
             if (root / folder / "src/main/AndroidManifest.xml").exists():
                 raise _cannot_drive(folder or root.name, _ANDROID)
         request = {
-            "files": [str(root / file) for file in files],
+            "files": list(homes),
             "dependents": dependents,
             "foreignPlugins": list(_FOREIGN_PLUGINS),
             "pitSettings": PIT_SETTINGS,
@@ -71,7 +74,13 @@ class GradleBuild:
             name = (self._project or root.name) if path == ":" else path
             raise _cannot_drive(name, _FOREIGN_PLUGINS[plugin])
         self._described += (module["path"] for module in answer["modules"])
-        return [read_module(module, root) for module in answer["modules"]]
+        return [
+            read_module(module, folder)
+            for module in answer["modules"]
+            # A build may keep its sources anywhere. Callers know them by the folder of `locate`.
+            for folder in sorted({homes[file] for file in module["files"]})
+            or [os.path.relpath(module["folder"], root).removesuffix(".")]
+        ]
 
     def fetch(self, artifacts: Sequence[Artifact], into: Path, *, transitive: bool) -> None:
         into.mkdir(parents=True, exist_ok=True)
