@@ -1,7 +1,7 @@
 """What a gate or an analysis found, and its verdict."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
@@ -13,7 +13,7 @@ from mutant_killer.core.mutant import Mutant
 from mutant_killer.core.score import Counts
 
 Item = TypeVar("Item")
-Key = TypeVar("Key", bound=Hashable)
+Key = TypeVar("Key")
 
 
 class Verdict(StrEnum):

@@ -8,6 +8,7 @@ from mutant_killer.core.proposal import Delivery, Harvest
 from mutant_killer.reports.harvest_file import save_harvest
 from mutant_killer.steps.harvesting.ground import open_ground
 from mutant_killer.steps.harvesting.harvest import checked_writer, empty_harvest, gather
+from mutant_killer.steps.harvesting.memory import Memory
 from mutant_killer.steps.job import CODE_SUFFIXES, Job
 from mutant_killer.steps.publish import open_desk
 from mutant_killer.steps.remote import checked_out_branch
@@ -38,7 +39,7 @@ def _harvest(
     job: Job, slots: int, spoken_for: Collection[str] = (), busy_files: Collection[str] = ()
 ) -> Harvest:
     writer = checked_writer(job)
-    with _at_head(job) as clean, open_ground(clean, spoken_for) as ground:
+    with _at_head(job) as clean, open_ground(clean, Memory(job), spoken_for) as ground:
         every = list(map(ground.subject, ground.selector.sources()))
         subjects = [subject for subject in every if subject.test_path not in busy_files]
         if waiting := len(every) - len(subjects):

@@ -158,7 +158,7 @@ class History:
         if not self.remote:
             return False
         job = self._job
-        job.progress.stage("Fetching the base")
+        job.progress.stage("Fetching commits")
         # A checkout that kept no credentials needs the workflow's token.
         attempts = [self._git]
         if job.event and job.github_token:

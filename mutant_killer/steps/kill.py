@@ -14,6 +14,7 @@ from mutant_killer.reports.loading import load_reports, require_current
 from mutant_killer.reports.sources import Sources
 from mutant_killer.steps.harvesting.ground import Ground, open_ground
 from mutant_killer.steps.harvesting.harvest import checked_writer, gather
+from mutant_killer.steps.harvesting.memory import Memory
 from mutant_killer.steps.harvesting.subject import Subject
 from mutant_killer.steps.job import Job
 from mutant_killer.steps.selection import is_test_file
@@ -25,7 +26,7 @@ def kill(job: Job, report: Path) -> Harvest:
     job = replace(job, settings=replace(job.settings, pr_per="run"))
     by_file, notes = _read(job, report)
     writer = checked_writer(job)
-    with open_ground(job) as ground:
+    with open_ground(job, Memory(job)) as ground:
         subjects = []
         for path, mutants in by_file.items():
             if not (reason := ground.selector.why_not(path)):

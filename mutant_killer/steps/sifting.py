@@ -6,6 +6,7 @@ from pathlib import Path
 
 from mutant_killer.core.engine import Scope
 from mutant_killer.core.errors import ToolError
+from mutant_killer.core.lines import touches
 from mutant_killer.core.mutant import Mutant, Status
 from mutant_killer.core.result import FileNote, group
 from mutant_killer.languages.source import Source, parse
@@ -103,10 +104,7 @@ def _on_lines(source: Source, mutants: Iterable[Mutant], lines: frozenset[int]) 
     statements = source.whole_statements(lines)
 
     def counts(mutant: Mutant) -> bool:
-        if not mutant.column:
-            return mutant.line in statements
-        last = mutant.line if mutant.empties_block else max(mutant.line, mutant.end_line)
-        return not lines.isdisjoint(range(mutant.line, last + 1))
+        return touches(mutant, lines) if mutant.column else mutant.line in statements
 
     return sorted(
         filter(counts, mutants), key=lambda mutant: (mutant.line, mutant.column, mutant.id)

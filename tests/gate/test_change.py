@@ -15,7 +15,7 @@ def origin(repo):
 
 def seen(ran):
     assert ran.code == 0, ran
-    return sorted(note["path"] for note in ran.json["files"])
+    return sorted(note["path"] for note in ran.json["file_notes"])
 
 
 def shallow_clone(origin, branch):

@@ -23,7 +23,7 @@ def reasons(repo):
         ran = repo.gate(*arguments)
         assert ran.code == 0, ran
         assert ran.json["score"] is None
-        return {note["path"]: note["reason"] for note in ran.json["files"]}
+        return {note["path"]: note["reason"] for note in ran.json["file_notes"]}
 
     return of
 

@@ -1,8 +1,11 @@
+import sys
+
 import pytest
 
 from mutant_killer.core.errors import InputError
 from mutant_killer.core.settings import FILE_NAME, Settings
 from mutant_killer.steps.configure import load_settings
+from support.repo import ROOT, run
 
 CLEAN = "threshold: 90\nexclude:\n  - src/old/**\ninformational: true\ntime-limit: 90s\n"
 
@@ -83,3 +86,9 @@ def test_a_wrong_command_line_is_refused_with_its_cause(repo, arguments, words):
     ran = repo.cli(*arguments)
     assert ran.code == 2
     assert words in ran.err
+
+
+def test_the_manual_lists_every_setting_as_it_is_defined():
+    table = run([sys.executable, ROOT / "scripts/settings-table"], ROOT).out
+    assert "`threshold`" in table
+    assert table in (ROOT / "docs/settings.md").read_text()

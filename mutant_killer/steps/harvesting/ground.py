@@ -17,15 +17,14 @@ from mutant_killer.steps.workbench import Workbench, open_workbench
 
 class Ground:
     def __init__(
-        self, job: Job, selector: Selector, workbench: Workbench, spoken_for: Collection[str]
+        self, job: Job, workbench: Workbench, memory: Memory, spoken_for: Collection[str]
     ) -> None:
         self.job = job
-        self.selector = selector
+        self.selector = Selector(job)
         self.workbench = workbench
-        self._tests = cache(selector.tests)
+        self._tests = cache(self.selector.tests)
         self._read = cache(lambda path: workbench.read(path) or "")
         self._rig = cache(lambda *project: Rig(job, workbench, workbench.runner(*project)))
-        memory = Memory(job.cache)
         self.agenda = Agenda(job.settings, memory, spoken_for)
         self.survey = Survey(job, workbench.root, memory, self._read)
 
@@ -40,7 +39,6 @@ class Ground:
 
 
 @contextmanager
-def open_ground(job: Job, spoken_for: Collection[str] = ()) -> Iterator[Ground]:
-    selector = Selector(job)
+def open_ground(job: Job, memory: Memory, spoken_for: Collection[str] = ()) -> Iterator[Ground]:
     with open_workbench(job) as workbench:
-        yield Ground(job, selector, workbench, spoken_for)
+        yield Ground(job, workbench, memory, spoken_for)

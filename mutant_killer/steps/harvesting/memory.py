@@ -1,6 +1,7 @@
 """What earlier runs paid to learn. It only orders and skips work: every proof is made afresh."""
 
 import json
+import re
 import time
 from collections.abc import Iterable
 from contextlib import suppress
@@ -10,6 +11,7 @@ from pathlib import Path
 from mutant_killer import __version__
 from mutant_killer.core.mutant import Mutant
 from mutant_killer.reports.result_file import mutant_from_json, mutant_json
+from mutant_killer.steps.job import Job
 from mutant_killer.system.text import replace_text
 
 # After this long, other tests or a second try may well give another answer.
@@ -19,8 +21,11 @@ DAYS_REMEMBERED = 30
 class Memory:
     """Each entry is named after all that it depends on, so a change simply misses it."""
 
-    def __init__(self, cache: Path) -> None:
-        self._folder = cache / "memory"
+    def __init__(self, job: Job) -> None:
+        # By the remote, as each run may have a new clone. A token in its URL is left out.
+        url = re.sub(r"//[^/]*@", "//", job.git.ask("config", "remote.origin.url") or "")
+        self._repository = url or str(job.git.root)
+        self._folder = job.cache / "memory"
         self._folder.mkdir(exist_ok=True)
         oldest = time.time() - DAYS_REMEMBERED * 86400
         for entry in self._folder.iterdir():
@@ -43,6 +48,5 @@ class Memory:
         self._entry("tried", key).touch()
 
     def _entry(self, kind: str, key: Iterable[str]) -> Path:
-        return (
-            self._folder / f"{kind}-{sha256(json.dumps([__version__, *key]).encode()).hexdigest()}"
-        )
+        digest = sha256(json.dumps([__version__, self._repository, *key]).encode()).hexdigest()
+        return self._folder / f"{kind}-{digest}"

@@ -1,0 +1,49 @@
+"""The examples as repositories, and the tests that they lack."""
+
+import shutil
+
+from platformdirs import user_cache_path
+
+from mutant_killer.system.cache import cached
+from support.anthropic_server import draft
+from support.repo import EXAMPLES, run
+
+AGE_TEST = "test/age.test.js"
+CALCULATOR_TEST = "src/test/java/calculator/CalculatorTest.java"
+
+
+def age_test(title, body, **place):
+    return draft(f'it("{title}", () => {{\n  {body}\n}});', container=["isAdult"], **place)
+
+
+def calculator_test(name, body, before="", **place):
+    code = f"{before}@Test\nvoid {name}() throws Exception {{\n    {body}\n}}"
+    return draft(code, container=["CalculatorTest"], **place)
+
+
+IS_ADULT_AT_18 = "expect(isAdult(18)).toBe(true);"
+SUM_IS_5 = "assertEquals(5, calculator.add(2, 3));"
+AT_18 = age_test("accepts someone of 18", IS_ADULT_AT_18)
+AT_18_IN_PLACE = f'\n  it("accepts someone of 18", () => {{\n    {IS_ADULT_AT_18}\n  }});\n'
+ADDS = calculator_test("addsTwoNumbers", SUM_IS_5)
+
+
+def age(repo):
+    """With its packages installed, once for all tests."""
+
+    def install(folder):
+        for name in ("package.json", "package-lock.json"):
+            shutil.copy(EXAMPLES / "js-age" / name, folder)
+        ran = run(["npm", "ci"], folder)
+        assert ran.code == 0, ran
+
+    lock = (EXAMPLES / "js-age/package-lock.json").read_text()
+    installed = cached(user_cache_path("mutant-killer-tests"), "js-age", lock, install)
+    repo.copy(EXAMPLES / "js-age").write(".gitignore", "node_modules\n").commit()
+    (repo.root / "node_modules").symlink_to(installed / "node_modules")
+    return repo
+
+
+def calculator(repo):
+    repo.copy(EXAMPLES / "java-calculator").commit()
+    return repo
