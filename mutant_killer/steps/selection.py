@@ -167,14 +167,10 @@ class Selector:
     def _marked(self) -> dict[str, Role]:
         """By the attributes that GitHub reads to fold a file away in a diff."""
         roles = {"linguist-generated": Role.GENERATED, "linguist-vendored": Role.VENDORED}
-        return {
-            path: role
-            for name, role in roles.items()
-            for path in self._job.git.names(
-                *("ls-files", "--cached", "--others", "--exclude-standard"),
-                *(f":(attr:{name})", f":(attr:{name}=true)"),
-            )
-        }
+        asked = "\0".join(self._job.code_files)
+        fields = iter(self._job.git("check-attr", "-z", "--stdin", *roles, stdin=asked).split("\0"))
+        answers = zip(fields, fields, fields, strict=False)
+        return {path: roles[name] for path, name, value in answers if value in ("set", "true")}
 
     def _role_by_header(self, path: str) -> Role:
         if not (self._root / path).is_file():
