@@ -7,6 +7,7 @@ from functools import cache
 
 from mutant_killer.core.mutant import Mutant
 from mutant_killer.languages.source import Function, Source
+from mutant_killer.reports.identity import cut
 
 _NO_CODE = re.compile(r"\s*(import\b|export\b.*\bfrom\b|package\b|using\b|@|\[|//|/?\*|#|$)")
 _BRANCH_OR_RESULT = (
@@ -38,7 +39,7 @@ def first_uncovered_line(
     on_jvm = path.endswith((".java", ".kt"))
     is_missing: object
     for line in sorted(lines - commented):
-        code = source.lines[line - 1] if line <= len(source.lines) else ""
+        code = cut(source.lines[line - 1]) if line <= len(source.lines) else ""
         if _NO_CODE.match(code) or _ONLY_PASSES_ON.fullmatch(code):
             continue
         function = source.function_at(line)
@@ -64,7 +65,7 @@ def _is_never_mutated(source: Source, function: Function) -> bool:
 
 def _has_logic(source: Source, lines: range) -> bool:
     """False for an abstract method, and for a constructor that only keeps its arguments."""
-    texts = source.lines[lines.start - 1 : lines.stop - 1]
+    texts = map(cut, source.lines[lines.start - 1 : lines.stop - 1])
     return any(
         _IN_A_FUNCTION.search(text)
         for text in texts

@@ -8,6 +8,7 @@ from mutant_killer.languages.source import Source
 from mutant_killer.reports.pitest_entries import Entry
 
 _LONGEST_STATEMENT = 4000
+_MOST_STATEMENT_LINES = 100
 _NOT_CODE = re.compile(
     r'""".*?"""|"(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n])+\'|//[^\n]*|/\*.*?(?:\*/|$)', re.DOTALL
 )
@@ -41,10 +42,12 @@ class JvmSource:
         self._statements: dict[int, str] = {}
 
     def statement(self, line: int) -> str:
-        """The statement around the line, on one line, without its strings and comments."""
+        """The statement around the line, on one line, without its strings and comments.
+        Empty where that cannot be told."""
         if line not in self._statements:
             numbers = self.parsed.whole_statements({line}) if self._has(line) else ()
-            text = "\n".join(self._lines[n - 1] for n in sorted(numbers) if self._has(n))
+            shown = sorted(numbers) if len(numbers) <= _MOST_STATEMENT_LINES else ()
+            text = "\n".join(self._lines[n - 1] for n in shown if self._has(n))
             # Kotlin's string templates hold code.
             if len(text) > _LONGEST_STATEMENT or (self._is_kotlin and "${" in text):
                 text = ""

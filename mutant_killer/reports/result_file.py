@@ -5,6 +5,7 @@ reading the earlier versions.
 """
 
 import json
+from collections.abc import Iterator
 from dataclasses import asdict
 from decimal import Decimal
 from itertools import compress
@@ -40,17 +41,21 @@ def result_json(result: Result) -> dict[str, Any]:
     return {**_summary(result), "mutants": list(map(mutant_json, result.mutants))}
 
 
-def save_result(result: Result, folder: Path) -> None:
-    """One mutant to a line. The file appears whole or not at all."""
+def result_text(result: Result) -> Iterator[str]:
+    """`result_json` as text, one mutant to a line, in pieces that end between values."""
     encode = json.JSONEncoder(check_circular=False).encode
+    yield f'{encode(_summary(result))[:-1]}, "mutants": ['
+    for start in range(0, len(result.mutants), _BATCH):
+        batch = encode(list(map(mutant_json, result.mutants[start : start + _BATCH])))
+        lines = batch[1:-1].replace('}, {"id": ', '},\n{"id": ')
+        yield f"{',' if start else ''}\n{lines}"
+    yield "\n]}\n"
+
+
+def save_result(result: Result, folder: Path) -> None:
     try:
         with replacing(folder / RESULT_NAME) as draft, draft.open("w", encoding="ascii") as file:
-            file.write(f'{encode(_summary(result))[:-1]}, "mutants": [')
-            for start in range(0, len(result.mutants), _BATCH):
-                batch = encode(list(map(mutant_json, result.mutants[start : start + _BATCH])))
-                lines = batch[1:-1].replace('}, {"id": ', '},\n{"id": ')
-                file.write(f"{',' if start else ''}\n{lines}")
-            file.write("\n]}\n")
+            file.writelines(result_text(result))
     except OSError as error:
         raise InputError(
             f"The result cannot be saved in {folder}: {error.strerror}.",
