@@ -23,11 +23,11 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _LIBRARY = re.compile(r"(this|self|chai|sinon|t|pytest|softly|(\w+\.)*\w*(Assert|Truth)\w*)?\.?")
-_NEUTRAL = re.compile(
-    r"true|false|null|undefined|NaN|Infinity|Boolean|is|not|equalTo|notNullValue|Is|[aA]ssert\w*"
-)
+_NEUTRAL = re.compile(r"true|false|null|undefined|NaN|Infinity|Boolean|Is|[aA]ssert\w*")
+_MATCHER = re.compile(r"\b(is|not|equalTo|notNullValue)\(")
 _FAILS = re.compile(r"\b[fF]ail\(\)")
 _INFIX = re.compile(r"(should|must)\w*|`should.*")
+_GENERIC = re.compile(r"\b(assert|should)\w+<")
 _DECLARATIONS = words("variable_declarator property_declaration assignment")
 _SCALAR = re.compile(
     r"true|false|number|integer|float|.*(string|integer|number|boolean)(_literal)?"
@@ -40,11 +40,16 @@ def assertions_in(document: Document, item: Item) -> Iterator[bool]:
 
     def varies(operands: list[Node]) -> bool:
         names = {name for operand in operands for name in free_names(operand)} - constants
-        return not all(map(_NEUTRAL.fullmatch, names))
+        matchers = {name for operand in operands for name in _MATCHER.findall(text(operand))}
+        return not all(map(_NEUTRAL.fullmatch, names - matchers))
 
-    for node in find(item.node, {"assert_statement", "infix_expression"}):
+    for node in find(item.node, {"assert_statement", "infix_expression", "binary_expression"}):
         if node.type == "assert_statement":
             yield varies(parts(node)[:1])
+        elif node.type == "binary_expression":
+            # Kotlin's grammar takes `assertFailsWith<Bad> { ... }` for two comparisons.
+            if parts(node)[-1].type == "lambda_literal" and _GENERIC.search(text(node)):
+                yield varies(parts(node)[-1:])
         elif _INFIX.fullmatch(text(parts(node)[1])):
             yield varies(parts(node)[::2])
     for chain in chains(item.node):

@@ -6,8 +6,10 @@ import re
 from typing import TYPE_CHECKING
 
 from mutant_killer.languages import annotated
+from mutant_killer.languages.habits import dotnet_home
 from mutant_killer.languages.language import Language
 from mutant_killer.languages.outline import Binding, Item, Kind, Table
+from mutant_killer.languages.references import uses_of_class
 from mutant_killer.languages.tables import rows_of
 from mutant_killer.languages.tree import child, field, find, parts, text
 
@@ -83,7 +85,6 @@ def _read_variable(node: Node) -> Item:
 
 
 LANGUAGE = Language(
-    name="C#",
     read=_read,
     assertion=r"""
         \b\w*Assert\w*(\.\w+)?(?<!\.Pass)\(\) | \.Should\(\)\.\w | \bShould(\.|(?=[A-Z]))\w+\(\)
@@ -91,7 +92,8 @@ LANGUAGE = Language(
     """,
     skip=r"\bAssert\.(Ignore|Inconclusive|Skip)\(\)",
     test_names=("{}Tests", "{}Test", "{}Facts", "{}Specs", "{}Should", "{}Fixture"),
-    test_folder="../{module}.Tests",
+    test_home=dotnet_home,
+    uses=uses_of_class,
     needs_container="",
     sorts_imports=True,
 )

@@ -34,6 +34,7 @@ _DECLARING_FIELD = {
     "variable_declarator": "name",
     "formal_parameter": "name",
     "enhanced_for_statement": "name",
+    "for_in_statement": "left",
     "required_parameter": "pattern",
     "arrow_function": "parameter",
     "function_declaration": "name",

@@ -1,5 +1,6 @@
 """Merging a draft's imports into those of a test file."""
 
+import re
 from collections.abc import Iterable
 from itertools import takewhile
 
@@ -23,6 +24,14 @@ def names_used(container: Item) -> set[str]:
         elif item.kind not in _NOT_CODE:
             used |= free_names(item.node)
     return used
+
+
+def mentioned(code: str) -> set[str]:
+    """All that it might mean as a name. Strings count: providers and fixtures are named there."""
+    dotted = re.findall(r"(?<![\w.])\w+(?:\.\w+)+", code)
+    modules = [".".join(name.split(".")[:size]) for name in dotted for size in (2, 3, 4)]
+    implied = ["React"] if re.search(r"</|/>", code) else []
+    return {*re.findall(r"[\w$]+", code), *re.findall(r"\w+", code), *modules, *implied}
 
 
 def is_covered(binding: Binding, by: Iterable[Binding]) -> bool:
@@ -50,8 +59,11 @@ def merge_imports(document: Document, code: str, used: set[str]) -> Document:
             )
     if draft.errors:
         raise RejectedError("`imports` does not parse. Give whole import statements, one a line.")
+    # Elsewhere an import can be needed without being named, as Kotlin's operators are.
+    needed = mentioned(document.text(document.root)) if document.language.runs_on_load else None
     for item in draft.root.items:
-        wanted = [each for each in item.bindings if _is_missing(each, document, used)]
+        named = [each for each in item.bindings if needed is None or each.name in needed]
+        wanted = [each for each in named if _is_missing(each, document, used)]
         if wanted:
             content = edits.apply(document.content, _additions(document, draft, item, wanted))
             document = Document(document.path, document.saved(content))

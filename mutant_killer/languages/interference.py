@@ -11,7 +11,7 @@ from mutant_killer.core.errors import RejectedError
 from mutant_killer.languages.alignment import Growth
 from mutant_killer.languages.document import Document
 from mutant_killer.languages.expressions import all_names, chains, free_names
-from mutant_killer.languages.imports import is_covered, names_used
+from mutant_killer.languages.imports import is_covered, mentioned, names_used
 from mutant_killer.languages.outline import Item, Kind, Row
 from mutant_killer.languages.side_effects import SideEffects
 from mutant_killer.languages.tree import text
@@ -130,22 +130,21 @@ def _check_evaluation(after: Document, item: Item, effect: str) -> None:
 
 
 def _check_unused(after: Document, growth: Growth) -> None:
-    """A helper that no new code asks for can be there only for its effect on the old."""
+    """What no new code asks for can be there only for its effect on the old."""
     parts: list[Item | Row] = [*growth.items, *(each.row for each in growth.rows)]
-    mentions = Counter(word for part in parts for word in set(re.findall(r"\w+", after.code(part))))
+    mentions = Counter(word for part in parts for word in mentioned(after.code(part)))
     provided = {name for item in growth.all_items() for name in item.providers}
     for item in growth.items:
-        if not item.parent or not item.parent.tests() or not item.is_helper:
+        names = [*item.declares, *(binding.name for binding in item.bindings)]
+        if not item.parent or not item.parent.tests() or not names:
             continue
-        if any(mentions[name] > 1 or name in provided for name in item.declares):
+        if any(mentions[name] > 1 or name in provided for name in names):
             continue
-        if item.kind is Kind.VARIABLE and _calls(item.evaluates):
+        loads = item.bindings and after.language.runs_on_load
+        if loads or (item.kind is Kind.VARIABLE and _calls(item.evaluates)):
             _reject(after, item, "runs code for existing tests, and no new test uses it. Drop it.")
-        if (
-            item.parent.inherits
-            and item.declares
-            and not re.search(r"\bprivate\b", after.code(item))
-        ):
+        is_private = re.search(r"\bprivate\b", after.code(item))
+        if item.is_helper and item.parent.inherits and not is_private:
             _reject(after, item, "may override an inherited member, and no new test uses it.")
 
 
@@ -156,6 +155,7 @@ def _calls(nodes: Iterable[Node]) -> set[str]:
 def _check_rows(after: Document, growth: Growth) -> None:
     effects = SideEffects(after, growth.all_items())
     added = set(growth.all_items())
+    older = [item for item in after.root.descendants() if item not in added]
     for holder in dict.fromkeys(each.holder for each in growth.rows):
         tables = growth.earlier[holder].tables
         usual = _calls(node for table in tables for row in table.rows for node in row.nodes)
@@ -163,14 +163,8 @@ def _check_rows(after: Document, growth: Growth) -> None:
         _check_evaluation(after, holder, effects.first_in(nodes, holder, usual))
         if not holder.is_helper:
             continue
-        fed = [item for item in after.root.descendants() if holder in after.providers_of(item)]
-        readers = [
-            item
-            for item in after.root.descendants()
-            if not item.items and item is not holder and item not in added
-            for name in free_names(item.node) & set(holder.declares)
-            if holder in after.helpers_named(name, item) and not _only_feeds(after, item, name, fed)
-        ]
+        fed = [item for item in older if holder in after.providers_of(item)]
+        readers = [item for item in older if _reads(after, item, holder, fed)]
         if readers or not fed:
             user = after.describe(readers[0]) if readers else "existing code"
             raise RejectedError(
@@ -179,6 +173,16 @@ def _check_rows(after: Document, growth: Growth) -> None:
             )
 
 
-def _only_feeds(after: Document, item: Item, name: str, fed: list[Item]) -> bool:
-    mentions = re.findall(rf"(?<![\w.'\"]){re.escape(name)}\b(?!['\"])", after.code(item))
-    return item in fed and len(mentions) <= 1
+def _reads(after: Document, item: Item, provider: Item, fed: list[Item]) -> bool:
+    """Whether the item does more with a provider's rows than run once for each."""
+    name = provider.declares[0]
+    nodes = item.evaluates if item.kind is Kind.CONTAINER else [item.node]
+    if item is provider or provider not in after.helpers_named(name, item):
+        return False
+    if not any(name in text(node) and name in free_names(node) for node in nodes):
+        return False
+    if not any(each in fed for each in item.ancestors()):
+        return True
+    # A loop over keys looks each value up: `cases[key]`.
+    other_use = rf"(?<![\w.'\"]){re.escape(name)}\b(?!['\"]|\[[A-Za-z_]\w*\])"
+    return len(re.findall(other_use, " ".join(map(text, nodes)))) > (item in fed)

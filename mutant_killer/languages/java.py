@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING
 
 from mutant_killer.languages import annotated
 from mutant_killer.languages.expressions import chain_of
+from mutant_killer.languages.habits import jvm_home
 from mutant_killer.languages.language import Language
 from mutant_killer.languages.outline import Item, Kind, Table
+from mutant_killer.languages.references import uses_of_class
 from mutant_killer.languages.tables import list_table, text_block_table
 from mutant_killer.languages.tree import child, field, parts, text
 
@@ -111,12 +113,12 @@ def _objection(item: Item, path: str, has_older_code: bool) -> str:
 
 
 LANGUAGE = Language(
-    name="Java",
     read=_read,
     assertion=annotated.JVM_ASSERTION,
     skip=annotated.JVM_SKIP,
     test_names=("{}Test", "{}Tests", "Test{}", "{}TestCase", "{}UnitTest", "{}Spec"),
-    test_folder="src/test/java",
+    test_home=jvm_home,
+    uses=uses_of_class,
     needs_container="",
     sorts_imports=True,
     objection=_objection,

@@ -7,10 +7,12 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from mutant_killer.languages.expressions import LAMBDAS, Chain, chain_of, chains, declared_names
+from mutant_killer.languages.habits import script_home
 from mutant_killer.languages.javascript_imports import read_import, read_require
 from mutant_killer.languages.javascript_titles import title_of, title_pattern
 from mutant_killer.languages.language import Language
 from mutant_killer.languages.outline import Item, Kind
+from mutant_killer.languages.references import uses_of_script
 from mutant_killer.languages.tables import list_table, template_table
 from mutant_killer.languages.tree import child, field, parts, text, words
 
@@ -119,7 +121,7 @@ def _read_body(item: Item, body: Node | None) -> None:
 def _read_rows(item: Item, rows: Node | None) -> None:
     if rows and rows.type in ("as_expression", "satisfies_expression"):
         rows = parts(rows)[0]
-    if rows and rows.type == "call_expression" and chain_of(rows).text == "Object.entries()":
+    if rows and chain_of(rows).text in ("Object.entries()", "Object.keys()"):
         rows = child(field(rows, "arguments"), "identifier")
     if rows and rows.type == "identifier":
         item.providers = [text(rows)]
@@ -163,18 +165,18 @@ def _objection(item: Item, path: str, has_older_code: bool) -> str:
 
 
 LANGUAGE = Language(
-    name="JavaScript",
     read=_read,
     assertion=r"""
         \bexpect(\.soft|\.poll)?\(\)\.
         (?!(.*\.)?(to[A-Z]\w*|not|to|be|have|equal|eql|resolves|rejects)$)
       | (?<!^chai)\.expect\(\) | ^(expect|verify)[A-Z]\w*(?<!TypeOf)\(\)
-      | (?<!^console\.)\bassert\w*(\.\w+)*\(\) | \.should\.\w | ^should(\(\))?\.\w
+      | (?<!^console\.)\bassert(?!ion)\w*(\.\w+)*\(\) | \.should\.\w | ^should(\(\))?\.\w
       | ^t\.(is|not|ok|true|false|truthy|falsy|same|match|throws\w*|rejects|\w*[eE]qual)\(\)
     """,
     skip=r"^(this|t|ctx|context)\.(skip|todo)\(\)$|^(skip|pending)\(\)$",
     test_names=("{}.test", "{}.spec", "{}-test", "{}_test", "{}-spec", "{}Spec", "test-{}", "{}"),
-    test_folder="test",
+    test_home=script_home,
+    uses=uses_of_script,
     needs_container=r"\A(?!.*^\s*(describe|suite|context)\b)",
     indent="  ",
     runs_on_load=True,

@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING
 
 from mutant_killer.languages import annotated
 from mutant_killer.languages.expressions import chain_of
+from mutant_killer.languages.habits import jvm_home
 from mutant_killer.languages.language import Language
 from mutant_killer.languages.outline import Item, Kind, Table
+from mutant_killer.languages.references import uses_of_class
 from mutant_killer.languages.tables import list_table, rows_of, text_block_table
 from mutant_killer.languages.tree import child, field, find, parts, text
 
@@ -95,12 +97,12 @@ def _collection(values: list[Node]) -> list[Table]:
 
 
 LANGUAGE = Language(
-    name="Kotlin",
     read=_read,
     assertion=annotated.JVM_ASSERTION + r"| ^expect\(\)",
     skip=annotated.JVM_SKIP,
     test_names=("{}Test", "{}Tests", "{}KtTest", "Test{}", "{}Spec"),
-    test_folder="src/test/kotlin",
+    test_home=jvm_home,
+    uses=uses_of_class,
     needs_container="",
     sorts_imports=True,
 )

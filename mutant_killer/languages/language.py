@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from mutant_killer.languages.outline import Item
+from mutant_killer.languages.references import SourceFile
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Language:
-    name: str
     read: Callable[[Node, Item], Item]
     """Says what a statement or a member of that container is."""
 
@@ -28,13 +28,18 @@ class Language:
 
     test_names: tuple[str, ...]
     """A test file's name, less its extension, with {} for the source's. The usual one first."""
-    test_folder: str
-    """Where tests go, from the module's top, in a project that has none."""
+    test_home: Callable[[SourceFile, list[str]], tuple[str, str]]
+    """From habits.py. Languages that share it can test each other's code."""
+    uses: Callable[[SourceFile, str, str], int]
+    """From references.py."""
     needs_container: str
-    """A pattern for drafts that belong in the file's main container when they name none."""
+    """A pattern for drafts that belong in the file's main container when they name none.
+    Empty where all do."""
     indent: str = "    "
     top_level_gap: int = 1
     sorts_imports: bool = False
+    unique_test_names: bool = False
+    """Two test files may not share a name, even in different folders."""
     runs_on_load: bool = False
     """The bodies of containers run when the file is loaded, before any test."""
     prints_functions: bool = False

@@ -6,8 +6,10 @@ import re
 from typing import TYPE_CHECKING
 
 from mutant_killer.languages.expressions import chain_of, declared_names
+from mutant_killer.languages.habits import python_home
 from mutant_killer.languages.language import Language
 from mutant_killer.languages.outline import Binding, Item, Kind
+from mutant_killer.languages.references import uses_of_python_module
 from mutant_killer.languages.tables import list_table
 from mutant_killer.languages.tree import child, field, parts, text
 
@@ -107,7 +109,6 @@ def _read_assignment(node: Node, assignment: Node) -> Item:
 
 
 LANGUAGE = Language(
-    name="Python",
     read=_read,
     assertion=r"""
         \bassert(?!_that\(\)$)\w*\(\) | (^|\bpytest\.)(raises|warns|deprecated_call)\(\)
@@ -115,7 +116,9 @@ LANGUAGE = Language(
     """,
     skip=r"^(pytest\.(skip|xfail)|self\.skipTest)\(\)",
     test_names=("test_{}", "{}_test", "{}_tests", "test{}"),
-    test_folder="tests",
+    test_home=python_home,
+    uses=uses_of_python_module,
+    unique_test_names=True,
     needs_container=r"def \w+\(\s*self\b",
     top_level_gap=2,
     runs_on_load=True,

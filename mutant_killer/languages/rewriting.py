@@ -1,13 +1,12 @@
 """A grown file with only some of its new tests, or with each of them twice."""
 
-import re
 from collections.abc import Collection, Iterable, Sequence
 
 from mutant_killer.languages import edits
 from mutant_killer.languages.alignment import Growth, NewRow
 from mutant_killer.languages.case_names import TWIN_SUFFIX
 from mutant_killer.languages.document import Document
-from mutant_killer.languages.imports import binding_cuts
+from mutant_killer.languages.imports import binding_cuts, mentioned
 from mutant_killer.languages.layout import with_comments
 from mutant_killer.languages.outline import Edit, Item, Kind, Row
 from mutant_killer.system.text import encode
@@ -29,7 +28,8 @@ def removals(document: Document, growth: Growth, dropped: Collection[Added]) -> 
 
     freed = _needs(document, [*gone, *(each.row for each in rows_gone)], helpers)
     unasked = [item for item in helpers if not freed & set(item.declares)]
-    needed = _needs(document, [*staying, *rows_kept, *unasked], helpers, own_text_only=True)
+    code = [_own_text(item) for item in staying if item.kind not in (Kind.IMPORT, Kind.COMMENT)]
+    needed = _needs(document, [*code, *rows_kept, *unasked], helpers)
     gone += [item for item in helpers if item not in unasked and not needed & set(item.declares)]
     gone += [
         item for item in added if item.stays_last and item.items and set(item.items) <= {*gone}
@@ -45,33 +45,19 @@ def removals(document: Document, growth: Growth, dropped: Collection[Added]) -> 
     return edits.cuts(document.content, stretches)
 
 
-def _needs(
-    document: Document,
-    users: Iterable[Item | Row],
-    helpers: list[Item],
-    own_text_only: bool = False,
-) -> set[str]:
-    """Every word in them and in the helpers that they mention. A provider is named in a string."""
-    needed: set[str] = set()
-    for user in users:
-        if isinstance(user, Item) and user.kind in (Kind.IMPORT, Kind.COMMENT):
-            continue
-        shell = own_text_only and isinstance(user, Item) and user.items and not user.is_helper
-        if shell and isinstance(user, Item):
-            needed |= _words(document.code(Row(user.start, user.items[0].start)))
-        else:
-            needed |= _words(document.code(user))
+def _needs(document: Document, users: Iterable[Item | Row], helpers: list[Item]) -> set[str]:
+    """Every word in them, and in the helpers that they mention."""
+    needed = {word for user in users for word in mentioned(document.code(user))}
     waiting = set(helpers)
     while reached := {item for item in waiting if needed & set(item.declares)}:
         waiting -= reached
-        needed = needed.union(*(_words(document.code(item)) for item in reached))
+        needed = needed.union(*(mentioned(document.code(item)) for item in reached))
     return needed
 
 
-def _words(code: str) -> set[str]:
-    dotted = re.findall(r"(?=(?<![\w.])(\w+\.\w+))", code)  # As in Python's `import os.path`.
-    implied = ["React"] if re.search(r"</|/>", code) else []
-    return {*re.findall(r"[\w$]+", code), *re.findall(r"\w+", code), *dotted, *implied}
+def _own_text(item: Item) -> Row:
+    """A container's members speak for themselves."""
+    return Row(item.start, item.items[0].start if item.items else item.end)
 
 
 def _with_own_comments(document: Document, item: Item, comments: list[Item]) -> edits.Stretch:
