@@ -60,7 +60,8 @@ def launch(
                 if reads_files
                 else ["-cp", classpath]
             ),
-            *(main, folder / "cases", *(folder / name for name in lists)),
+            main,
+            *(folder / name for name in ("cases", *lists)),
         ],
         suite.working_folder,
         env=suite.environment,

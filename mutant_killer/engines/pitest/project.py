@@ -109,7 +109,8 @@ class Project:
         arguments: list[str | Path] = [
             *(option for option in compiler.options if option not in flags),
             *("-cp", joined([compiler.output, *compiler.classpath]), "-implicit:none"),
-            *("-d", compiler.output, "-s", generated, *files),
+            *("-d", str(compiler.output), "-s", str(generated)),
+            *files,
         ]
         flags += [f"-J{flag}" for flag in quick_start(site, flags)]
         listed = in_file(site.scratch / "javac.args", arguments)

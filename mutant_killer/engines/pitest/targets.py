@@ -25,7 +25,8 @@ def find_targets(
     by_module = defaultdict(list)
     for path in {mutant.path for mutant in request.only} or request.scope:
         by_module[project.home(path)].append(path)
-    targets, unmeasured = {}, {}
+    targets: dict[str, Target] = {}
+    unmeasured: dict[str, str] = {}
     for _, paths in sorted(by_module.items()):
         if not (modules := project.holding(paths[0])):
             unmeasured |= dict.fromkeys(paths, _NOT_BUILT)

@@ -1,0 +1,140 @@
+"""The gate on real Maven builds."""
+
+import pytest
+
+from support.maven import as_new, plain_pitest, verdicts
+
+pytestmark = pytest.mark.slow
+
+CART = "src/main/java/com/example/Cart.java"
+AGE = "src/main/java/shop/Age.java"
+WEAK_AT_THE_BOUNDARY = [
+    (5, "BooleanTrueReturnValsMutator", "killed"),
+    (5, "ConditionalsBoundaryMutator", "survived"),
+    (5, "NegateConditionalsMutator", "killed"),
+]
+UNCOVERED = [(line, mutator, "no_coverage") for line, mutator, _ in WEAK_AT_THE_BOUNDARY]
+PITEST_PLUGIN = """<plugin><groupId>org.pitest</groupId><artifactId>pitest-maven</artifactId>
+<version>1.25.9</version><dependencies><dependency><groupId>org.pitest</groupId>
+<artifactId>pitest-junit5-plugin</artifactId><version>1.2.3</version></dependency></dependencies>
+</plugin></plugins>"""
+
+
+def touch(repo, path, *texts):
+    for text in texts:
+        repo.edit(path, f"{text}\n", f"{text} // changed\n")
+
+
+def test_changed_statements_get_the_verdicts_of_a_plain_run(repo, tmp_path):
+    repo.copy("maven-statements").commit()
+    touch(repo, CART, "fee);", "closings++;", "> 100)", "pop(queue);", "== 0;", "- 5;")
+    touch(repo, "src/main/java/com/example/Priced.java", "price();")
+    before = repo.status()
+
+    ran = repo.gate("--base", "main", "--output", tmp_path / "out")
+
+    assert (ran.code, repo.status()) == (1, before), ran
+    log = (tmp_path / "out/tools.log").read_text()
+    assert log.count(" test  # in ") == 1
+    assert f"#progress 0 {len(ran.json['mutants'])}\n" in log
+    assert "Priced.java" in ran.out
+    repo.edit("pom.xml", "</plugins>", PITEST_PLUGIN)
+    plain = plain_pitest(repo.root, "com.example.Cart,com.example.Cart$*,com.example.Coupon")
+    statements = {9, 10, 11, 22, 31, 32, 33, 38, 48, 55}
+    assert verdicts(ran.json) == [row for row in plain if row[0] in statements]
+    assert {row[2] for row in verdicts(ran.json)} == {
+        "killed",
+        "survived",
+        "no_coverage",
+        "timeout",
+    }
+
+
+def test_the_rest_of_the_suite_does_not_run_once_the_nearest_tests_kill_all(repo, tmp_path):
+    repo.copy("maven-statements").commit()
+    touch(repo, CART, "fee);")
+    ran = repo.gate("--base", "main", "--output", tmp_path / "out")
+    assert (ran.code, ran.json["counts"]["killed"]) == (0, 2), ran
+    log = (tmp_path / "out/tools.log").read_text()
+    assert (log.count("mutantkiller.Mutate"), log.count("Sending 1 test classes")) == (1, 1)
+
+
+def test_a_reactor_is_built_only_as_far_as_the_change_reaches(repo):
+    repo.copy("maven-reactor").commit()
+    paths = [f"core/{AGE}", "lonely/src/main/java/shop/Lonely.java"]
+    extra = "extra/src/main/java/shop/Extra.java"
+    for path in (*paths, extra):
+        touch(repo, path, "18;")
+
+    ran = repo.gate("--base", "main")
+
+    assert ran.code == 1, ran
+    assert [verdicts(ran.json, path) for path in paths] == [WEAK_AT_THE_BOUNDARY, UNCOVERED]
+    assert "its module is not part of the build" in ran.out
+    ran = repo.gate("--base", "main", "--project", "extra", "--build-args=-Pextras")
+    assert verdicts(ran.json) == UNCOVERED
+
+
+def test_dependents_get_what_a_modules_own_tests_leave(repo):
+    repo.copy("maven-reactor")
+    pom = repo.read("core-tests/pom.xml")
+    junit = pom[pom.rindex("<dependency>") :]
+    repo.edit("core/pom.xml", "</project>", f"<dependencies>{junit}")
+    repo.write(
+        "core/src/test/java/shop/BoundaryTest.java",
+        "package shop; class BoundaryTest { @org.junit.jupiter.api.Test void at18() {"
+        " assert new Age().isAdult(18); } }",
+    ).commit()
+    touch(repo, f"core/{AGE}", "18;")
+    ran = repo.gate("--base", "main")
+    assert (ran.code, ran.json["counts"]["killed"], ran.json["score"]) == (0, 3, 100), ran
+
+
+def test_junit_4_and_6_and_testng(repo):
+    ran = as_new(repo, "maven-frameworks").gate("--base", "main")
+    for module in ("junit4", "junit6", "testng"):
+        assert verdicts(ran.json, f"{module}/{AGE}") == WEAK_AT_THE_BOUNDARY, module
+
+
+def test_the_projects_own_surefire_and_pitest_settings_hold(repo, tmp_path):
+    ran = as_new(repo, "maven-own-settings").gate(
+        "--base", "main", "--build-args=-Dfrom.arguments=given", "--output", tmp_path / "out"
+    )
+    assert verdicts(ran.json) == WEAK_AT_THE_BOUNDARY[1:]
+    assert "the project's Pitest settings exclude it" in ran.out
+    assert "pitest-entry-1.17.4.jar" in (tmp_path / "out/tools.log").read_text()
+
+
+def test_the_wrapper_is_used_even_as_windows_committed_it(repo, tmp_path):
+    as_new(repo, "maven-own-settings").write(".mvn/wrapper/maven-wrapper.properties", "")
+    repo.write("mvnw", '#!/bin/sh\r\nexec mvn -Dfrom.arguments=given "$@"\r\n')
+    repo.edit("pom.xml", "1.17.4", "1.25.9").edit("pom.xml", "1.2.1", "1.2.3")
+    assert verdicts(repo.gate("--base", "main").json) == WEAK_AT_THE_BOUNDARY[1:]
+
+
+def test_a_red_suite_is_named_with_its_failure(repo):
+    ran = as_new(repo, "maven-own-settings").cli("gate", "--base", "main")
+    assert ran.code == 3, ran
+    assert "runsAsTheBuildSays" in ran.text
+    assert "expected: <given> but was: <null>" in ran.text
+
+
+def test_a_compile_error_is_shown(repo):
+    ran = as_new(repo, "maven-reactor").cli("gate", "--base", "main", "--project", "broken")
+    assert ran.code == 3, ran
+    assert "Broken.java:[4,29] cannot find symbol" in ran.text
+
+
+def test_skipped_tests_are_not_taken_for_weak_ones(repo):
+    ran = as_new(repo, "maven-statements").cli("gate", "--base", "main", "--build-args=-DskipTests")
+    assert ran.code == 4, ran
+    assert "the build skips them" in ran.text
+
+
+def test_a_test_plugin_that_runs_no_test_is_named(repo):
+    as_new(repo, "maven-frameworks")
+    repo.edit("pom.xml", "</plugins>", PITEST_PLUGIN.replace("1.2.3", "1.1.2"))
+    ran = repo.cli("gate", "--base", "main", "--project", "junit6")
+    assert ran.code == 4, ran
+    assert "pitest-junit5-plugin 1.1.2" in ran.text
+    assert "junit-jupiter-api 6.0.1" in ran.text

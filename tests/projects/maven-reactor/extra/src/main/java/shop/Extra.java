@@ -1,0 +1,7 @@
+package shop;
+
+public class Extra {
+    public boolean isAdult(int age) {
+        return age >= 18;
+    }
+}

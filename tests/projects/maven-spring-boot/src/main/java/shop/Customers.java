@@ -1,0 +1,5 @@
+package shop;
+
+public interface Customers {
+    Customer find(String name);
+}
