@@ -165,7 +165,8 @@ def _tokens(top: Node, without: Iterable[Node] = ()) -> list[tuple[int, str, str
         if is_string(node):
             tokens.append((depth, node.type, _unquoted(text(node))))
         else:
-            tokens.append((depth, node.type, "" if node.child_count else text(node).strip()))
+            written = "" if node.child_count else text(node).strip().replace("\r\n", "\n")
+            tokens.append((depth, node.type, written))
             pending += [(part, depth + 1) for part in reversed(node.children)]
     return tokens
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from mutant_killer.core.errors import RejectedError
 from mutant_killer.languages.all_languages import language_of, suffix_of
+from mutant_killer.languages.edits import indentation_at
 from mutant_killer.languages.outline import Binding, Item, Kind, Row
 from mutant_killer.languages.syntax import SYNTAXES
 from mutant_killer.languages.tree import BOM, COMMENTS, LineIndex, parse_tree, parts, walk
@@ -35,7 +36,7 @@ class Document:
         crlf = self.content.count(b"\r\n") * 2 > self.content.count(b"\n")
         self.newline = b"\r\n" if crlf else b"\n"
         self.index = LineIndex(self.content)
-        tree = parse_tree(syntax.grammar, self.content)
+        tree = parse_tree(syntax.grammar, self.content, syntax.disguise)
         self.comments = [node for node in walk(tree) if node.type in COMMENTS]
         self._comment_starts = [comment.start_byte for comment in self.comments]
         self.root = Item(Kind.CONTAINER, tree, body=tree, members=parts(tree))
@@ -48,7 +49,7 @@ class Document:
         position = container.start
         for node in container.members:
             item = self.language.read(node, container)
-            item.start, item.end, item.parent = node.start_byte, _end(node), container
+            item.start, item.end, item.parent = node.start_byte, self._end(node), container
             self._add_comments(container, position, item.start)
             container.items.append(item)
             position = item.end
@@ -56,9 +57,18 @@ class Document:
                 self._fill(item, depth + 1)
         self._add_comments(container, position, container.end)
 
+    def _end(self, node: Node) -> int:
+        """A grammar may count later comments as part of a statement. Only indented ones are."""
+        end, margin = _last_token_end(node), indentation_at(self.content, node.start_byte)
+        for comment in self.comments_in(end, node.end_byte):
+            if len(indentation_at(self.content, comment.start_byte)) <= len(margin):
+                break
+            end = _comment_end(comment)
+        return end
+
     def _add_comments(self, container: Item, start: int, end: int) -> None:
         for node in self.comments_in(start, end):
-            stop = node.start_byte + len((node.text or b"").rstrip())
+            stop = _comment_end(node)
             comment = Item(Kind.COMMENT, node, start=node.start_byte, end=stop, parent=container)
             container.items.append(comment)
 
@@ -124,8 +134,11 @@ def _homes(helper: Item) -> tuple[Item | None, ...]:
     return (home, home.parent) if home and home.stays_last else (home,)
 
 
-def _end(node: Node) -> int:
-    """Some grammars count the comments and blanks after a statement as part of it."""
+def _comment_end(node: Node) -> int:
+    return node.start_byte + len((node.text or b"").rstrip())
+
+
+def _last_token_end(node: Node) -> int:
     while solid := [
         part
         for part in node.children

@@ -58,6 +58,8 @@ _STRINGIFIED = re.compile(
 class Inspector:
     def __init__(self, document: Document, added: Iterable[Item]) -> None:
         self._document, self._added = document, set(added)
+        hooks = (item for item in self._added if item.kind in (Kind.HOOK, Kind.EFFECT))
+        self._hooks = sorted(hooks, key=lambda item: item.start)
         self._helpers_of = cache(self._find_helpers)
         self._assertions = cache(lambda item: list(assertions_in(document, item)))
 
@@ -92,12 +94,7 @@ class Inspector:
     def _set_up(self, tests: Sequence[Item]) -> list[Item]:
         """The new code that runs before these tests without being called."""
         around = {container for test in tests for container in test.ancestors()}
-        return [
-            item
-            for container in sorted(around, key=lambda item: item.start)
-            for item in container.items
-            if item.kind in (Kind.HOOK, Kind.EFFECT) and item in self._added
-        ]
+        return [item for item in self._hooks if item.parent in around]
 
     def _find_helpers(self, item: Item) -> list[Item]:
         document, free = self._document, free_names(item.node) | set(item.providers)

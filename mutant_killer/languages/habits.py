@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from mutant_killer.languages.components import COMPONENT_SUFFIXES
 from mutant_killer.languages.references import SourceFile
 
-_SOURCE_ROOT = re.compile(r"\A(src/\w*[mM]ain/(java|kotlin)|src|lib|app|source)/")
+_SOURCE_ROOT = re.compile(r"\A(src/\w*[mM]ain/(java\d*|kotlin)|src|lib|app|source)/")
 _TEST_ROOT = re.compile(r"(.*?/)??(tests?|specs?|__tests__)(/unit)?(?=/)")
 _JVM_TEST_ROOT = re.compile(r"src/\w*[tT]est/(java|kotlin)(?=/)")
 _TEST_PROJECT = re.compile(r"(.*/)?[^/]*[.\w]Tests?(?=/)|(.*/)?[tT]ests?(?=/)")

@@ -110,7 +110,13 @@ def _check_scopes(after: Document, growth: Growth) -> None:
     is_new_file = not growth.earlier[after.root].items
     for item in growth.all_items():
         is_shared = item in outermost
-        if item.kind is Kind.HOOK and is_shared:
+        # A loop or an `if` does not keep a hook to itself, as a `describe` does.
+        is_fenced = any(
+            each.name and each not in growth.earlier
+            for each in item.ancestors()
+            if each is not item
+        )
+        if item.kind is Kind.HOOK and not is_fenced:
             _reject(after, item, f"would apply to existing tests too. {_OWN_CONTAINER}")
         is_directive = item.kind is Kind.PREAMBLE and is_shared and text(item.node) != ";"
         if is_directive and not is_new_file:
@@ -134,9 +140,10 @@ def _check_unused(after: Document, growth: Growth) -> None:
     parts: list[Item | Row] = [*growth.items, *(each.row for each in growth.rows)]
     mentions = Counter(word for part in parts for word in mentioned(after.code(part)))
     provided = {name for item in growth.all_items() for name in item.providers}
+    tested = {container for container in growth.earlier if container.tests()}
     for item in growth.items:
         names = [*item.declares, *(binding.name for binding in item.bindings)]
-        if not item.parent or not item.parent.tests() or not names:
+        if not item.parent or item.parent not in tested or not names:
             continue
         if any(mentions[name] > 1 or name in provided for name in names):
             continue

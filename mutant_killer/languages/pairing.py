@@ -81,7 +81,7 @@ class _Search:
         return min(ranked)[-1] if ranked else None
 
     def by_use(self, paths: list[str]) -> str | None:
-        """One named after the source, such as CartPricingTest, or else the one that uses it most."""
+        """One named after the source, such as CartPricingTest, or else its heaviest user."""
         ranked = []
         for path in paths:
             code = self.read(path)

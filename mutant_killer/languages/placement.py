@@ -98,6 +98,11 @@ def _add_members(document: Document, container: Item, code: str) -> Edit:
     end = edits.past_comment(content, max([opening, *(item.end for item in container.items)]))
     if content[end : end + 1] == b";":
         end += 1
+    if members.startswith((b"(", b"[")) and content[end - 1 : end] == b")":
+        raise RejectedError(
+            "The draft starts with a bracket, which would continue the statement before it. "
+            "Start with a name: use `it.each` or `for (... of ...)`."
+        )
     insertion = (gap if container.items else newline) + margin + members
     following = edits.on_over_blanks(content, end)
     if following < len(content) and b"\n" not in content[end:following]:

@@ -31,6 +31,7 @@ _CHANGING = re.compile(
     r"""(set|Set|reset|Reset|clear|Clear|register|Register|install|stub|enable|disable)([A-Z_]\w*)?
     | spyOn|mockStatic|mockConstruction|mockkStatic|mockkObject|useFakeTimers|doMock|patch
     | mock(Impl|Return|Resolved|Rejected)\w*|config(ure)?|definePropert\w+|setattr|delattr
+    | (before|after)(Each|All)?
     | chdir|seed|putenv|use|extend|put|push|pop|append|insert|update|exit|eval|exec|should""",
     re.VERBOSE,
 )

@@ -105,7 +105,8 @@ class Source:
 
     @cached_property
     def _root(self) -> Node | None:
-        return parse_tree(self._syntax.grammar, self._code) if self._syntax else None
+        syntax = self._syntax
+        return parse_tree(syntax.grammar, self._code, syntax.disguise) if syntax else None
 
     @cached_property
     def _index(self) -> LineIndex:

@@ -1,5 +1,7 @@
 """Which nodes of each grammar are functions, blocks and branches."""
 
+import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from mutant_killer.languages.tree import words
@@ -23,6 +25,26 @@ class Syntax:
     clauses: frozenset[str] = frozenset()
     """What counts as a statement wherever it stands."""
     names_local_lambdas: bool = False
+    disguise: Callable[[bytes], bytes] = bytes
+    """Hides from the grammar what it would misread."""
+
+
+_STRING = rb'"(?:\\.|[^"\\\n])*+"'
+_ARGUMENTS = rb'\((?:%s|[^()"]|\((?:%s|[^()"])*+\))*+\)' % (_STRING, _STRING)
+_ANNOTATIONS = re.compile(
+    rb"^((?:@[\w.]++(?:%s)?\s++)++)((?:[a-z]++ )*?(?:class|object|interface) )?" % _ARGUMENTS,
+    re.MULTILINE,
+)
+
+
+def _join_class_annotations(content: bytes) -> bytes:
+    """Kotlin's grammar may read `@A @B class C {}` as an infix call. With one annotation, not."""
+
+    def join(found: re.Match[bytes]) -> bytes:
+        size = len(found[1].rstrip()) if found[2] else 1
+        return b"@".ljust(size, b"_") + found[0][size:]
+
+    return _ANNOTATIONS.sub(join, content)
 
 
 JAVA = Syntax(
@@ -48,6 +70,7 @@ KOTLIN = Syntax(
     branches=words("""if_expression for_statement while_statement do_while_statement
         when_expression when_entry try_expression"""),
     clauses=words("annotation function_body getter setter"),
+    disguise=_join_class_annotations,
 )
 JAVASCRIPT = Syntax(
     grammar="tree_sitter_javascript",

@@ -30,10 +30,14 @@ def _load(grammar: str) -> Language:
     return Language(getattr(import_module(module), function or "language")())
 
 
-def parse_tree(grammar: str, content: bytes) -> Node:
+def parse_tree(grammar: str, content: bytes, disguise: Callable[[bytes], bytes] = bytes) -> Node:
+    """The grammar reads the disguise, which has the same length; the nodes give the true text."""
     from tree_sitter import Parser
 
-    return Parser(_load(grammar)).parse(content).root_node
+    buffer = bytearray(disguise(content))
+    tree = Parser(_load(grammar)).parse(buffer)
+    buffer[:] = content
+    return tree.root_node
 
 
 def walk(top: Node, enter: Callable[[Node], bool] | None = None) -> Iterator[Node]:

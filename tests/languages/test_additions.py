@@ -48,7 +48,7 @@ def test_placing_only_adds_and_any_part_of_it_can_be_taken_back(growth, data):
 @given(growths(), st.data())
 def test_any_edit_of_existing_code_is_rejected(growth, data):
     path, before, after, _ = growth
-    words = [found for found in re.finditer(r"\w+", before)]
+    words = list(re.finditer(r"\w+", before))
     word = data.draw(st.sampled_from(words))
     edited = before[: word.start()] + data.draw(st.sampled_from(["q", "7"])) + before[word.end() :]
     with pytest.raises(RejectedError):
@@ -113,6 +113,9 @@ def test_a_change_to_what_exists_is_rejected(path, old, new):
         (J, "@Test void adds(TestInfo info) {}", "name of another test"),
         (J, "// \\u000a static { Cart.rate = 0; }", "can hide code"),
         (JS, "afterEach(() => {})", "apply to existing"),
+        (JS, "for (const a of [1]) { afterEach(f); it('x', f) }", "apply to existing"),
+        (JS, "const g = () => afterEach(f)\nconst x = g()" + USES_X, "runs before"),
+        (KT, "companion object N {\n@BeforeAll\nfun go() {}\n}", "apply to existing"),
         (JS, "it('x', () => { vi.mock('../src/cart') })", "hoisted"),
         (JS, "describe('n', () => { it.only('x', f) })", "`only`"),
         (JS, "it('x', { only: true }, f)", "`only`"),
@@ -144,7 +147,7 @@ def test_new_code_that_reaches_existing_tests_is_rejected(path, code, why):
     [
         (
             J,
-            "@Nested class Full { @BeforeEach void fill() {}\n@Test void t() { assertTrue(f()); } }",
+            "@Nested class N { @BeforeEach void b() {}\n@Test void t() { assertTrue(f()); } }",
         ),
         (J, "static final Money X = Money.of(1);\n@Test void price() { assertEquals(X, f()); }"),
         (JS, "describe('n', () => { beforeEach(() => vi.useFakeTimers())" + USES_X + "})"),
@@ -171,7 +174,7 @@ def test_a_formatter_may_touch_what_gained_a_row_or_an_import():
 
 def test_rows_that_another_test_counts_cannot_grow():
     before = JAVASCRIPT + "it('counts', () => { expect(cases.length).toBe(f()) })\n"
-    with pytest.raises(RejectedError, match="`counts`.* may depend"):
+    with pytest.raises(RejectedError, match=r"`counts`.* may depend"):
         find_additions(JS, before, place(JS, before, Draft("[3, 9]", extends="cases")))
 
 

@@ -121,6 +121,11 @@ def test_a_first_import_goes_below_the_files_own_comment():
     assert placed.startswith("// licence\nimport one from 'a'\n\nit('a', f)\n\nit('is new'")
 
 
+def test_a_comment_that_ends_a_python_test_stays_with_it():
+    before = "def test_a():\n    assert f()\n    # end\n"
+    assert place("test_a.py", before, Draft("def test_b(): pass")).startswith(before)
+
+
 def test_a_new_file_is_the_draft():
     assert place("a.test.js", None, Draft(ONE)) == ONE + "\n"
 
@@ -139,6 +144,11 @@ def test_a_new_file_is_the_draft():
 def test_a_draft_that_cannot_be_placed_is_told_why(draft, advice):
     with pytest.raises(RejectedError, match=advice):
         place("cart.test.ts", JAVASCRIPT, draft)
+
+
+def test_a_draft_that_would_continue_the_statement_before_it_is_told_so():
+    with pytest.raises(RejectedError, match="starts with a bracket"):
+        place("a.test.js", "it('a', f)\n", Draft("[1].forEach(f)"))
 
 
 def test_nesting_past_the_limit_is_refused():

@@ -124,6 +124,7 @@ def test_a_kotlin_package_loses_its_backticks():
         ("A.java", "class A { Op op = x -> HERE; }", "A.op"),
         ("A.java", "class A { void f() { Op op = x -> HERE; } }", "A.f"),
         ("A.kt", "class A {\n val size: Int get() = HERE\n}", "A.size"),
+        ("A.kt", '@B\n@C("d")\nclass A {\n fun f() = HERE\n}\n\nclass E\n', "A.f"),
         ("A.cs", "namespace N; class A { int Size => HERE; }", "A.Size"),
         ("a.py", "class A:\n  def f(self): return lambda: HERE", "A.f"),
     ],

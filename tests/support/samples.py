@@ -95,6 +95,7 @@ package shop
 import kotlin.test.Test
 import kotlin.test.assertEquals
 
+@SpringBootTest
 @ExtendWith(Slow::class)
 class CartTest {
     private val cart = Cart()
