@@ -25,6 +25,13 @@ if TYPE_CHECKING:
 _LIBRARY = re.compile(r"(this|self|chai|sinon|t|pytest|softly|(\w+\.)*\w*(Assert|Truth)\w*)?\.?")
 _NEUTRAL = re.compile(r"true|false|null|undefined|NaN|Infinity|Boolean|Is|[aA]ssert\w*")
 _MATCHER = re.compile(r"\b(is|not|equalTo|notNullValue)\(")
+# A project's own assertion, such as assertParses("1 + 1"), calls the code itself.
+_CUSTOM = re.compile(
+    r"""(self\.|this\.)?(assert|expect|verify|[sS]hould)_?
+    (?!(Not)?(True|False|Equals?|Null|Same|That|that|ArrayEquals|Is|IsNot|IsNone|IsNotNone|In|All
+        |Greater|Less|AlmostEqual|Contains|DoesNotThrow|InstanceOf)\()\w+\(\)""",
+    re.VERBOSE,
+)
 _FAILS = re.compile(r"\b[fF]ail\(\)")
 _INFIX = re.compile(r"(should|must)\w*|`should.*")
 _GENERIC = re.compile(r"\b(assert|should)\w+<")
@@ -60,7 +67,8 @@ def assertions_in(document: Document, item: Item) -> Iterator[bool]:
         subject = written[: found.start()]
         has_subject = not _LIBRARY.fullmatch(subject) and subject.rstrip(".") not in constants
         operands = [*chain.arguments, *([] if chain.first_name else [chain.root])]
-        yield has_subject or varies(operands) or (bool(_FAILS.search(written)) and _may_pass(item))
+        can_fail = bool(_CUSTOM.fullmatch(written) or (_FAILS.search(written) and _may_pass(item)))
+        yield has_subject or can_fail or varies(operands)
 
 
 def _spelt_out(document: Document, chain: Chain) -> str:
