@@ -19,6 +19,7 @@ _COMMANDS = {
     "kill": ("REPORT", "Write proven tests for a report's survivors into the working tree."),
     "verify": ("", "Prove the tests that the working tree adds to HEAD."),
     "publish": ("DIR", "Open the pull requests that `backfill --dry-run` saved."),
+    "mcp": ("", "Serve these abilities to a coding agent over standard input and output."),
 }
 
 

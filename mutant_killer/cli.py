@@ -3,12 +3,12 @@
 import json
 import os
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
 from decimal import Decimal
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from mutant_killer.arguments import Invocation, parse
 from mutant_killer.core.errors import ExitCode, ExplainedError
@@ -27,7 +27,8 @@ from mutant_killer.steps.job import LOG_NAME, Job, start_job
 @dataclass(frozen=True)
 class Reply:
     code: ExitCode
-    as_json: Callable[[], Any]
+    as_json: Callable[[], Iterable[str]]
+    """In pieces, as a result can be very large."""
     print_text: Callable[[], None]
 
 
@@ -42,6 +43,10 @@ def run(arguments: Sequence[str], folder: Path, environment: Mapping[str, str]) 
             invocation = parse(arguments)
             settings = load_settings(folder, environment, invocation.given)
         with guarded(Secrets.of(environment, settings)):
+            if invocation.command == "mcp":
+                from mutant_killer.mcp_server import serve
+
+                return serve(folder, environment, invocation.given)
             with (
                 TerminalProgress(settings.verbose) as progress,
                 _job_for(invocation, folder, environment, settings, progress) as job,
@@ -121,7 +126,7 @@ def _verify(job: Job, invocation: Invocation) -> Reply:
     ]
     return Reply(
         ExitCode.PASSED if passed else ExitCode.FAILED,
-        lambda: {"passed": passed, "tests": rows},
+        lambda: _dumped({"passed": passed, "tests": rows}),
         lambda: terminal.print_judgements(tests, job.secrets.blank),
     )
 
@@ -132,17 +137,17 @@ def _publish(job: Job, invocation: Invocation) -> Reply:
     deliveries = publish(job, job.folder / invocation.operands[0])
     return Reply(
         exit_code(None, deliveries),
-        lambda: {"deliveries": list(map(asdict, deliveries))},
+        lambda: _dumped({"deliveries": list(map(asdict, deliveries))}),
         lambda: terminal.print_deliveries(deliveries, job.secrets.blank),
     )
 
 
 def _result_reply(job: Job, result: Result) -> Reply:
-    from mutant_killer.reports.result_file import result_json
+    from mutant_killer.reports.result_file import result_text
 
     return Reply(
         result.exit_code,
-        lambda: result_json(result),
+        lambda: result_text(result),
         lambda: terminal.print_result(result, job.secrets.blank),
     )
 
@@ -152,9 +157,13 @@ def _harvest_reply(job: Job, harvest: Harvest, deliveries: Sequence[Delivery]) -
 
     return Reply(
         exit_code(harvest, deliveries),
-        lambda: harvest_json(harvest, deliveries),
+        lambda: _dumped(harvest_json(harvest, deliveries)),
         lambda: terminal.print_harvest(harvest, deliveries, job.secrets.blank),
     )
+
+
+def _dumped(value: object) -> list[str]:
+    return [f"{json.dumps(value)}\n"]
 
 
 def _print(job: Job, reply: Reply) -> None:
@@ -162,9 +171,9 @@ def _print(job: Job, reply: Reply) -> None:
     # A reader that stops early, as `head` does, changes no verdict.
     with suppress(BrokenPipeError):
         if job.settings.format == "json":
-            # CI runners obey "##[" anywhere in a line.
-            text = json.dumps(reply.as_json()).replace("##", "#\\u0023")
-            print(job.secrets.blank(text), flush=True)
+            for piece in reply.as_json():
+                # CI runners obey "##[" anywhere in a line.
+                print(job.secrets.blank(piece).replace("##", "#\\u0023"), end="", flush=True)
         else:
             reply.print_text()
 

@@ -10,7 +10,7 @@ from mutant_killer.core import values
 FILE_NAME = ".mutant-killer.yml"
 
 _WRITING = ("backfill", "run", "kill")
-_BUILDING = ("gate", "verify", *_WRITING)
+_BUILDING = ("gate", "verify", "mcp", *_WRITING)
 _PROPOSING = ("backfill", "run")
 _PUBLISHING = ("publish", *_PROPOSING)
 _ALL = ("analyze", "publish", *_BUILDING)
@@ -55,9 +55,10 @@ def _setting(
 @dataclass(frozen=True)
 class Settings:
     mode: str = _setting(
-        values.one_of("auto", "gate", "backfill"),
+        values.one_of("auto", "gate", "backfill", "plan", "analyze", "publish"),
         (),
-        "What the action does: gate, backfill, or auto, which chooses by the event.",
+        "The command that the action runs: gate, backfill, plan, analyze or publish. With auto, "
+        "the event chooses gate or backfill.",
         "auto",
     )
     threshold: Decimal = _setting(
@@ -115,6 +116,18 @@ class Settings:
         values.one_of("text", "json"), _ALL, "How the result is printed: text or json.", "text"
     )
     verbose: bool = _setting(values.switch, _ALL, "Show the tools' output as it comes.", "false")
+    comment: bool = _setting(
+        values.switch,
+        (),
+        "Keep the result in one comment on the pull request, if the token may write there.",
+        "true",
+    )
+    reports: tuple[str, ...] = _setting(
+        values.paths,
+        _PROPOSING,
+        "The `output` folders of earlier jobs: shards to merge or to backfill from, or a dry run "
+        "to publish.",
+    )
     max_mutants: int = _setting(
         values.count, _WRITING, "Ask for tests for at most this many mutants in one run.", "10"
     )
@@ -146,6 +159,12 @@ class Settings:
     )
     dry_run: bool = _setting(
         values.switch, _PROPOSING, "Show and save the tests, but push nothing.", "false"
+    )
+    forge: str = _setting(
+        values.one_of("auto", "github", "gitlab", "azure"),
+        _PUBLISHING,
+        "What kind of server the remote is, where its name does not tell: github, gitlab or azure.",
+        "auto",
     )
     work_dir: str = _setting(str, ("run",), "Clone into this folder, and keep it.")
     source: str = _setting(str, ("kill",), "The source file or folder that the report is about.")

@@ -68,7 +68,7 @@ class Budget:
             self.seconds_left()
             if room() < min(_FEWEST_OUTPUT_TOKENS, output_tokens):
                 raise BudgetError(
-                    f"The token budget of {self._tokens:,} has no room for another request."
+                    f"The `token-budget` of {self._tokens:,} has no room for another request."
                 )
             allowed = min(output_tokens, room())
             self._reserved += input_tokens + allowed

@@ -26,7 +26,7 @@ def test_the_token_budget_holds_across_threads(start, brief):
     with ThreadPoolExecutor(6) as threads:
         endings, shares = zip(*threads.map(ask_until_refused, range(6)), strict=True)
 
-    assert all("token budget of 100,000" in ending for ending in endings)
+    assert all("`token-budget` of 100,000" in ending for ending in endings)
     assert 90_000 < claude.tokens <= 100_000
     assert sum(shares) == writer.usage.total == claude.tokens
 
