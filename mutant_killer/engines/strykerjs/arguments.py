@@ -24,10 +24,10 @@ _WITH_A_VALUE = {
 }
 # How results are shown, watching, and stopping early are for us to decide.
 _DROPPED = re.compile(
-    r"-[ROb]|--(test-)?(reporter.*|update-snapshots)|--(experimental-test-|test-|collect)?coverage.*"
-    r"|--(watch.*|ui|run|bail|json|outputFile.*|typecheck.*|update.*|parallel|colors?)",
-    re.IGNORECASE,
+    r"-[ROb]|--(test-)?reporter.*|--(experimental-test-|test-|collect)?[cC]overage.*"
+    r"|--(watch.*|run|bail|json|outputFile.*|typecheck.*|(test-)?update.*|parallel|colors?)"
 )
+_DROPPED_BUT_FOR_MOCHA = ("-u", "--ui")
 _NAMING_TESTS = ("--spec", "--testPathPattern", "--testPathPatterns")
 
 Option = tuple[str, str | None]
@@ -70,7 +70,9 @@ def split_arguments(runner: str, words: list[str]) -> Arguments:
             value = next(pending, "")
         if name in _NAMING_TESTS:
             targets.append(value)
-        elif (runner, name) == ("mocha", "--ui") or not _DROPPED.fullmatch(name):
+        elif not _DROPPED.fullmatch(name) and (
+            runner == "mocha" or name not in _DROPPED_BUT_FOR_MOCHA
+        ):
             options.append((name, "".join(shlex.split(value)) if value else None))
     return Arguments(tuple(options), tuple(targets))
 

@@ -33,7 +33,7 @@ _JEST_LISTS = re.compile(
 
 
 def stryker_options(suite: Suite, toolkit: Toolkit, folder: Path) -> dict[str, Any]:
-    options = _DEFAULTS | dict(suite.config) | _OURS
+    options: dict[str, Any] = _DEFAULTS | dict(suite.config) | _OURS
     wrapped = suite.runner in (*ADAPTED_RUNNERS, "node")
     options["testRunner"] = _OUR_PLUGIN if wrapped else suite.runner
     options["plugins"] = [

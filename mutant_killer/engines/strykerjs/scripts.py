@@ -53,7 +53,8 @@ def read_script(command: str, scripts: Mapping[str, str]) -> list[Call]:
 
 def _steps(command: str, scripts: Mapping[str, str], depth: int) -> Iterator[str]:
     """The commands joined by `&&`, with other scripts written out and the checks left out."""
-    words = _WORD.findall(command)
+    if not (words := _WORD.findall(command)):
+        return
     if depth > _DEEPEST_CHAIN or "cd" in words or any(word in ";|&<>()`\n" for word in words):
         yield f"({command})"
         return
@@ -108,7 +109,7 @@ def _scripts_called(words: list[str], scripts: Mapping[str, str]) -> list[str] |
     return [
         text
         for name in names
-        if not _CHECK_SCRIPT.fullmatch(name)
+        if not _CHECK_SCRIPT.fullmatch(name) or any(map(_runner, scripts[name].split()))
         for text in (scripts.get(f"pre{name}", ""), " ".join((scripts[name], *extra)))
     ]
 

@@ -21,12 +21,18 @@ from mutant_killer.system.folders import is_below
 from mutant_killer.system.text import write_text
 
 _EVENT = "mutant-killer: "
+_LINES_SHOWN = 40
 _TYPED = (".ts", ".tsx", ".mts", ".cts")
 _EXCLUDED = "the `mutate` patterns of the project's Stryker config leave it out"
 
 
 class StrykerFailedError(Exception):
     """It gave no report. Whether the project or the tool is at fault is still to be found out."""
+
+    def __init__(self, words: str, instrumented: bool) -> None:
+        super().__init__(words)
+        self.words = words
+        self.instrumented = instrumented
 
 
 @dataclass(frozen=True)
@@ -50,8 +56,8 @@ class StrykerRun:
             with self._restoring(inputs):
                 done = self._drive(work, inputs, events)
             if not done.ok or not (work / "report.json").is_file():
-                words = [line for line in done.output.splitlines() if _is_telling(line)]
-                raise StrykerFailedError("\n".join(words[:30]) or f"It ended with {done.code}.")
+                words = telling(done.output) or f"It ended with {done.code}."
+                raise StrykerFailedError(words, "instrumented" in events)
             mutants = self._read(work / "report.json")
         if events.get("timesOutUnmutated"):
             raise ToolError(
@@ -81,6 +87,8 @@ class StrykerRun:
 
         progress.stage(f"Running the tests of {label} with no mutant")
         environment = self.suite.environment(self.site) | variables
+        # The driver keeps Stryker's compiled code between runs; the tests' paths never recur.
+        environment["MUTANT_KILLER_COMPILED"] = environment.pop("NODE_COMPILE_CACHE")
         command: list[str | Path] = ["node", GLUE / "drive.mjs"]
         return self.site.shell.run(command, self._folder, env=environment, on_line=follow)
 
@@ -128,6 +136,7 @@ class StrykerRun:
             "testOptions": call.arguments.words,
             "testTargets": call.arguments.expanded_targets(self._folder),
             "jestArguments": jest_arguments(call),
+            "compileCache": str(self.site.cache / "node-compile-cache"),
             "jestCache": str(self.site.scratch / "jest"),
         }
 
@@ -162,10 +171,11 @@ class StrykerRun:
             sources = Sources(self.site.root, self.request.scope)
             return read_stryker(report, sources, self.suite.package.folder)
         except InputError as error:
-            raise StrykerFailedError(error.cause) from error
+            raise StrykerFailedError(error.cause, instrumented=True) from error
 
 
-def _is_telling(line: str) -> bool:
-    return (
-        bool(line.strip()) and not line.startswith(_EVENT) and not line.lstrip().startswith("at ")
-    )
+def telling(output: str) -> str:
+    """The first lines that say something: the cause comes first, and stack frames only pad it."""
+    lines = (line for line in output.splitlines() if line.strip())
+    kept = [line for line in lines if not line.lstrip().startswith((_EVENT, "at "))]
+    return "\n".join(kept[:_LINES_SHOWN])

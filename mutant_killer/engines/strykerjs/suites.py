@@ -62,7 +62,7 @@ class Suite:
             **self.variables,
             "INIT_CWD": str(folder),
             "PATH": os.pathsep.join([*programs, path]),
-            "NODE_COMPILE_CACHE": str(site.cache / "node-compile-cache"),
+            "NODE_COMPILE_CACHE": str(site.scratch / "compiled"),
             "MUTANT_KILLER_CHECKOUT": str(site.checkout.resolve()),
             "MUTANT_KILLER_COPY": str(site.root),
         }

@@ -10,13 +10,15 @@ from mutant_killer.core.engine import Site
 from mutant_killer.core.errors import ToolError
 from mutant_killer.engines.strykerjs.packages import installed, major, version_of
 from mutant_killer.engines.strykerjs.registry import GET_NODE, fetch
-from mutant_killer.engines.strykerjs.suites import ADAPTED_RUNNERS
+from mutant_killer.engines.strykerjs.suites import ADAPTED_RUNNERS, Suite
 
 SCOPE = "@stryker-mutator"
 # The newest release for each Node that has all three runners: each pins its core's version.
 _FOR_NODE = {22: "10.1.1", 20: "9.6.1", 18: "8.7.1"}
 _FOR_VITEST_1 = "8.7.1"
 _OLDEST_OWN = 7
+# Stryker imports it to read Svelte 5 files, but does not depend on it.
+_FOR_SVELTE = "estree-walker@3.0.3"
 _OFFICIAL_RUNNERS = (*ADAPTED_RUNNERS, "jasmine", "karma", "tap", "cucumber")
 # What Stryker's packages import from the project, as if they were installed in it.
 _PEERS = (
@@ -40,10 +42,6 @@ class Toolkit:
     is_own: bool
 
     @property
-    def version(self) -> str:
-        return version_of(self.core)
-
-    @property
     def packages(self) -> dict[str, str]:
         instrumenter = installed(self.core, f"{SCOPE}/instrumenter")
         return {
@@ -61,9 +59,9 @@ def node_version(site: Site) -> int:
     return major(last_line)
 
 
-def find_toolkit(
-    site: Site, project: str, folder: Path, runner: str, checkers: Sequence[str], node: int
-) -> Toolkit:
+def find_toolkit(site: Site, project: str, suite: Suite, node: int) -> Toolkit:
+    folder, runner = site.root / suite.package.folder, suite.runner
+    checkers = suite.config.get("checkers", ())
     runners = [f"{SCOPE}/{runner}-runner"] if runner in _OFFICIAL_RUNNERS else []
     needed = runners + ([f"{SCOPE}/typescript-checker"] if "typescript" in checkers else [])
     own = installed(folder, f"{SCOPE}/core")
@@ -78,7 +76,9 @@ def find_toolkit(
         # One download serves the usual runners, unless the project's version may lack one.
         usual = [] if is_own else [f"{SCOPE}/{name}-runner" for name in ADAPTED_RUNNERS]
         names = sorted({f"{SCOPE}/core", *usual, *needed})
-        store = fetch(site, project, "Stryker", [f"{name}@{version}" for name in names])
+        store = fetch(
+            site, project, "Stryker", [*(f"{name}@{version}" for name in names), _FOR_SVELTE]
+        )
         home, is_own = _beside_peers(site, store, folder, needed), False
     core, *plugins = (Path(str(installed(home, name))) for name in (f"{SCOPE}/core", *needed))
     return Toolkit(core, plugins[0] if runners else None, tuple(plugins), is_own)

@@ -37,6 +37,16 @@ async function vitestOptions() {
 function jest(runner, call) {
   // Stryker turns colours off, which fails the tests of code that looks at FORCE_COLOR.
   wrap(runner, "setEnv", () => (process.env.NODE_ENV ??= "test"));
+  // A mutant that calls process.exit is a crash to Stryker too, but only after two restarts.
+  wrap(runner, "mutantRun", async (mutantRun, options) => {
+    const { exit } = process;
+    let crash;
+    process.exit = (code) => {
+      throw (crash = new Error(`The code under test called process.exit(${code ?? ""}).`));
+    };
+    const result = await mutantRun(options).finally(() => (process.exit = exit));
+    return crash ? { status: "error", errorMessage: crash.message } : result;
+  });
   wrap(runner.jestWrapper, "runCLI", (run, argv, projects) => {
     const config = { ...JSON.parse(argv.config), cacheDirectory: job.jestCache };
     if (job.testTargets.length) {

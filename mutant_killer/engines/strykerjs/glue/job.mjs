@@ -5,6 +5,9 @@ import { pathToFileURL } from "node:url";
 
 export const job = JSON.parse(readFileSync(process.env.MUTANT_KILLER_JOB, "utf8"));
 
+/** Stryker's TestStatus. */
+export const STATUS = { passed: 0, failed: 1, skipped: 2 };
+
 /** Loads a module of a Stryker package, whether or not the package exports it. */
 export const load = (name, file) =>
   import(pathToFileURL(path.join(job.packages[name], "dist/src", file)).href);

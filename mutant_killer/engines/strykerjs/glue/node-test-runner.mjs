@@ -6,10 +6,9 @@ import path from "node:path";
 import { fileURLToPath } from "node:url";
 
 import { readHits, readLines } from "./hits.mjs";
-import { job } from "./job.mjs";
+import { job, STATUS } from "./job.mjs";
 
 const REPORTER = fileURLToPath(new URL("node-test-reporter.mjs", import.meta.url));
-const STATUS = { passed: 0, failed: 1, skipped: 2 };
 
 export class NodeTestRunner {
   #cases = path.join(path.dirname(job.report), `cases-${process.pid}`);

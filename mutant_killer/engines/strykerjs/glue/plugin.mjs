@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 
 import { ADAPTERS } from "./adapters.mjs";
-import { job, load, wrap } from "./job.mjs";
+import { job, load, STATUS, wrap } from "./job.mjs";
 import { NodeTestRunner } from "./node-test-runner.mjs";
 import { Reporter } from "./report.mjs";
 
@@ -49,8 +49,8 @@ class AdaptedRunner {
       ...failure,
       failureMessage: String(failure.failureMessage).slice(0, LONGEST_MESSAGE),
     });
-    const failures = job.selected && this.#call.tests.filter(({ status }) => status === 1).map(cut);
-    return { ...cut(result), failures };
+    const failed = this.#call.tests.filter(({ status }) => status === STATUS.failed);
+    return { ...cut(result), failures: job.selected && failed.map(cut) };
   }
 
   dispose() {

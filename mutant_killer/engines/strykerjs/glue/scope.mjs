@@ -37,6 +37,7 @@ export async function narrowMutants() {
       saveReport({ schemaVersion: "1.0", files: {} });
       await new Promise(() => process.stdout.write("", () => process.exit()));
     }
+    announce({ instrumented: mutants.length });
     return { ...result, mutants };
   });
 }

@@ -1,6 +1,6 @@
 // Sits between Stryker's plan and each of its test runners: decides which tests run for a mutant,
 // and confirms the verdicts that a busy machine or leftover state could have caused.
-import { announce, job, load, wrap } from "./job.mjs";
+import { announce, job, load, STATUS, wrap } from "./job.mjs";
 
 const TEST_TIMED_OUT = /(Test|Hook) timed out|Exceeded timeout of|[Tt]imed out after \d+ ?ms/;
 const NO_MUTANT = "none";
@@ -28,21 +28,17 @@ async function dryRun(run, options) {
   const result = job.hasTests
     ? await run({ ...options, testPaths: job.selected })
     : { status: "complete", tests: [] };
-  if (result.status !== "complete" || result.tests.some(({ status }) => status === 1)) {
-    announce({ dryRunFailed: true });
-    return result;
-  }
+  if (result.status !== "complete") return result;
   const tests = result.tests.filter(
     ({ fileName }) => !job.selected || !fileName || job.selected.includes(fileName),
   );
   for (const { id, fileName } of tests) {
     filesOfTest.set(id, [...(filesOfTest.get(id) ?? []), ...(fileName ? [fileName] : [])]);
   }
-  announce({ tests: tests.length });
   // Stryker stops without a report when no test ran, and takes no hits for no measurement.
   const nothing = { static: {}, perTest: {} };
   if (!tests.length) {
-    const placeholder = { id: NO_MUTANT, name: NO_MUTANT, status: 2, timeSpentMs: 0 };
+    const placeholder = { id: NO_MUTANT, name: NO_MUTANT, status: STATUS.skipped, timeSpentMs: 0 };
     return { ...result, tests: [placeholder], mutantCoverage: nothing };
   }
   const measured = job.runner !== "command" && options.coverageAnalysis !== "off";
@@ -91,7 +87,8 @@ async function failsOnSecondRun(runner, options, { status, killedBy }) {
     return false;
   }
   if (killedBy.every((id) => repeatableTests.has(id))) return false;
-  const control = await runner.run({ ...unmutated(options), testFilter: job.selected ? undefined : killedBy });
+  const testFilter = job.selected ? undefined : killedBy;
+  const control = await runner.run({ ...unmutated(options), testFilter });
   if (control.status !== "survived") return true;
   killedBy.forEach((id) => repeatableTests.add(id));
   return false;

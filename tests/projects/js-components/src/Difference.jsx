@@ -1,0 +1,5 @@
+import { h } from "vue";
+
+export default function Difference({ a, b }) {
+  return <b>{a - b}</b>;
+}

@@ -1,0 +1,5 @@
+<script>
+  let { a, b } = $props();
+</script>
+
+<b>{a * b}</b>

@@ -1,0 +1,2 @@
+require("module-alias/register");
+globalThis.assert = require("node:assert");

@@ -1,0 +1,1 @@
+module.exports = { testRunner: "jest", reporters: ["json"], thresholds: { break: 100 } };

@@ -1,0 +1,2 @@
+exports.total = (price, count) => price * count;
+exports.net = (gross, tax) => gross - tax;
