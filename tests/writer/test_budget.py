@@ -33,7 +33,7 @@ def test_the_token_budget_holds_across_threads(start, brief):
 
 def test_a_budget_too_small_for_one_request_spends_nothing(start, brief):
     writer, claude = start(token_budget=3_000)
-    with pytest.raises(BudgetError, match="token budget"):
+    with pytest.raises(BudgetError, match="token-budget"):
         writer.converse(brief).ask()
     assert not claude.requests
 
