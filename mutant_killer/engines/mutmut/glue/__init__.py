@@ -1,0 +1,1 @@
+"""Code that runs in other interpreters, and so imports nothing of ours."""

@@ -1,0 +1,200 @@
+"""Runs beside mutmut, in the project's folder: `list_mutants.py REQUEST ANSWER`.
+
+For each file and its lines it gives mutmut's mutants as edits of the text, the places for the
+probes that show which tests reach them, and the lines that mutmut passes over.
+"""
+
+import io
+import json
+import re
+import sys
+import tokenize
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import libcst as cst
+from libcst.metadata import MetadataWrapper, ParentNodeProvider, PositionProvider
+from mutmut.mutation.file_mutation import create_mutations, deep_replace
+from mutmut.mutation.mutators import mutation_operators
+
+from mutmut import configuration
+
+_HEADERS = {cst.If: "test", cst.While: "test", cst.For: "iter", cst.Match: "subject"}
+
+
+class File:
+    def __init__(self, path: str, content: bytes) -> None:
+        self.encoding = tokenize.detect_encoding(io.BytesIO(content).readline)[0]
+        self.module, found, *_ = create_mutations(path, content.decode(self.encoding))
+        # It finds mutations everywhere, but makes mutants only of those in a function.
+        self.mutations = [
+            m for m in found if isinstance(m.contained_by_top_level_function, cst.FunctionDef)
+        ]
+        self.text: str = self.module.code
+        self._starts = [0, *(end.end() for end in re.finditer(r"\r\n?|\n", self.text))]
+        wrapper = MetadataWrapper(self.module, unsafe_skip_copy=True)
+        self._positions = wrapper.resolve(PositionProvider)
+        self._parents = wrapper.resolve(ParentNodeProvider)
+
+    def mutants(self, lines: set[int]) -> Iterator[dict[str, Any]]:
+        for number, mutation in enumerate(self.mutations):
+            node = mutation.original_node
+            if lines.isdisjoint(self._lines(node)):
+                continue
+            mutated = self._mutated(mutation)
+            start, end = self._offsets(node)
+            # A position leaves out the brackets around a node, which a mutant may drop.
+            start = _shared_length(self.text[:start], mutated)
+            tail = _shared_length(self.text[end:][::-1], mutated[start:][::-1])
+            # A comparison starts right after its left operand.
+            start += self.text[start : start + 1] == mutated[start : start + 1] == " "
+            yield {
+                "number": number,
+                "mutator": _mutator(mutation),
+                "start": start,
+                "end": len(self.text) - tail,
+                "replacement": mutated[start : len(mutated) - tail],
+                "compiles": _compiles(mutated) or not self._compiles,
+                "probe": self._probe(node),
+            }
+
+    def passed_over(self, lines: set[int]) -> list[int]:
+        """Those of the lines with code of a kind that mutmut changes elsewhere, but not here."""
+        covered = {line for m in self.mutations for line in self._lines(m.original_node)}
+        found = set()
+        for node in _walk(self.module):
+            if (line := self._lines(node).start) in lines and line not in covered:
+                around = [n for n in self._ancestors(node) if isinstance(n, cst.FunctionDef)]
+                hidden = around and _is_decorated(around[-1]) and _is_step(node)
+                if hidden or any(_changes(node)):
+                    found.add(line)
+        return sorted(found)
+
+    @cached_property
+    def _compiles(self) -> bool:
+        """False for syntax newer than this interpreter, which then cannot judge a mutant."""
+        return _compiles(self.text)
+
+    def _mutated(self, mutation: Any) -> str:
+        old = mutation.contained_by_top_level_function
+        new = deep_replace(old, mutation.original_node, mutation.mutated_node)
+        for parent in self._ancestors(old):
+            if isinstance(parent, cst.ClassDef):
+                old, new = parent, parent.with_changes(body=new)
+            else:
+                body = [new if member is old else member for member in parent.body]
+                old, new = parent, parent.with_changes(body=body)
+        return str(new.code)
+
+    def _probe(self, node: Any) -> tuple[int, int] | None:
+        """An expression that is evaluated before the node has any effect, or an empty stretch
+        in front of such a statement."""
+        for part in (node, *self._ancestors(node)):
+            # A default value takes effect when the function is called.
+            body = filter(_is_step, _walk(part.body)) if isinstance(part, cst.FunctionDef) else None
+            for candidate in [part] if body is None else body:
+                if isinstance(candidate, cst.BaseSmallStatement):
+                    return (start := self._offsets(candidate)[0]), start
+                if isinstance(candidate, cst.With):
+                    return self._offsets(candidate.items[0].item)
+                if type(candidate) in _HEADERS:
+                    return self._offsets(getattr(candidate, _HEADERS[type(candidate)]))
+        return None
+
+    def _ancestors(self, node: Any) -> Iterator[Any]:
+        while node := self._parents.get(node):
+            yield node
+
+    def _lines(self, node: Any) -> range:
+        place = self._positions.get(node)
+        return range(place.start.line, place.end.line + 1) if place else range(0)
+
+    def _offsets(self, node: Any) -> tuple[int, int]:
+        place = self._positions[node]
+        start, end = (self._starts[at.line - 1] + at.column for at in (place.start, place.end))
+        return start, end
+
+
+def _walk(top: Any) -> Iterator[Any]:
+    pending = [top]
+    while pending:
+        if not isinstance(node := pending.pop(), cst.Annotation):
+            yield node
+            pending += reversed(node.children)
+
+
+def _changes(node: Any) -> Iterator[tuple[str, Any]]:
+    for kind, name, operator in mutation_operators:
+        if isinstance(node, kind) and configuration.config().should_mutate_type(name):
+            yield from ((name, changed) for changed in operator(node))
+
+
+def _mutator(mutation: Any) -> str:
+    changes = _changes(mutation.original_node)
+    return next(name for name, changed in changes if changed.deep_equals(mutation.mutated_node))
+
+
+def _is_step(node: Any) -> bool:
+    if isinstance(node, cst.Expr):
+        return not isinstance(node.value, (cst.SimpleString, cst.Ellipsis))
+    return isinstance(node, (cst.BaseSmallStatement, cst.With, *_HEADERS))
+
+
+def _is_decorated(function: Any) -> bool:
+    names = [getattr(each.decorator, "value", None) for each in function.decorators]
+    return names not in ([], ["staticmethod"], ["classmethod"])
+
+
+def _shared_length(one: str, other: str) -> int:
+    differing = (at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return next(differing, min(len(one), len(other)))
+
+
+def _compiles(text: str) -> bool:
+    try:
+        compile(text, "mutant", "exec")
+    except SyntaxError:
+        return False
+    return True
+
+
+def _load_config() -> Any:
+    read = configuration._config_reader()
+
+    # mutmut 2 took lists as one text with commas.
+    def setting(key: str, default: Any) -> Any:
+        value = read(key, default)
+        return re.split(r"\s*,\s*", value) if default == [] and isinstance(value, str) else value
+
+    configuration._config_reader = lambda: setting
+    configuration._guess_source_paths = lambda: ["."]
+    return configuration.config()
+
+
+def _describe(path: str, lines: set[int], config: Any) -> dict[str, Any]:
+    listed = any(Path(path).is_relative_to(folder) for folder in config.source_paths)
+    if not listed or not config.should_mutate(path):
+        return {"excluded": True}
+    try:
+        file = File(path, Path(path).read_bytes())
+    except (cst.ParserSyntaxError, SyntaxError, UnicodeError) as error:
+        return {"unreadable": str(error)}
+    found = {"mutants": list(file.mutants(lines)), "passed_over": file.passed_over(lines)}
+    return {"encoding": file.encoding, "text": file.text, **found}
+
+
+def main(request: Path, answer: Path) -> None:
+    config = _load_config()
+    scope = json.loads(request.read_bytes())
+    described = {
+        "arguments": [*config.pytest_add_cli_args, *config.pytest_add_cli_args_test_selection],
+        "only_covered": config.mutate_only_covered_lines,
+        "files": {path: _describe(path, set(lines), config) for path, lines in scope.items()},
+    }
+    answer.write_text(json.dumps(described))
+
+
+if __name__ == "__main__":
+    main(*map(Path, sys.argv[1:]))

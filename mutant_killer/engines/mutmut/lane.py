@@ -1,0 +1,193 @@
+"""A copy of the repository in which one pytest runs at a time.
+
+Its interpreter is an empty virtual environment that sees the copy first and the project's
+environment after it. So the copy's code wins over an editable install of the user's checkout,
+even in a subprocess that a test starts with no environment variables.
+"""
+
+import json
+import os
+import re
+import shutil
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+from mutant_killer.core.engine import Finished, Outcome, Site
+from mutant_killer.core.errors import ToolError
+from mutant_killer.engines.mutmut.environment import Environment
+from mutant_killer.engines.mutmut.tool import GLUE
+
+_SOURCE_FOLDERS = ("src", "source", "lib", "python")
+_INTERPRETER = re.compile(rb"""\A(#!|#!/bin/sh\n'''exec' ["']?)[^\n]*?/python[\d.]*""")
+_FIXED_ORDER = ("-p", "no:randomly", "-p", "no:random_order")
+_NO_TESTS = 5
+
+
+@dataclass(frozen=True)
+class Pick:
+    """Some of the project's tests. None stands for all."""
+
+    files: frozenset[str] | None = None
+    names: frozenset[str] | None = None
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    outcome: str
+    message: str
+    seconds: float
+    reached: Sequence[int] = ()
+
+    @property
+    def file(self) -> str:
+        return self.name.partition("::")[0]
+
+
+@dataclass(frozen=True)
+class Session:
+    done: Finished
+    seconds: float
+    ended: bool = False
+    """False when pytest could not start, or its process died."""
+    cases: Sequence[Case] = ()
+    errors: Sequence[str] = ()
+    """From the files that could not be imported."""
+    shared: Sequence[int] = ()
+    """Probes reached on behalf of many tests: by an import, or by a fixture that outlives one."""
+    loaded: Sequence[str] = ()
+
+    @property
+    def failed(self) -> list[Case]:
+        return [case for case in self.cases if case.outcome == Outcome.FAILED]
+
+    @property
+    def green(self) -> bool:
+        return self.ended and self.done.code in (0, _NO_TESTS) and not (self.failed or self.errors)
+
+
+class Lane:
+    def __init__(
+        self, root: Path, folder: Path, project: str, site: Site, environment: Environment
+    ) -> None:
+        self.root = root
+        self._folder = folder
+        self._project = root / project
+        self._site = site
+        self._environment = environment
+        self._stamps = count(1_000_000_000)
+        self._glue = folder / "glue"
+        self._glue.mkdir(parents=True)
+        for name in ("plugin", "probe"):
+            shutil.copy(GLUE / f"{name}.py", self._glue / f"_mutant_killer_{name}.py")
+        self._first = [*map(str, self._import_roots()), str(self._glue)]
+        self._make_interpreter()
+
+    def run(
+        self,
+        pick: Pick,
+        arguments: Sequence[str],
+        *,
+        bail: bool = False,
+        probes: int = 0,
+        timeout: float | None = None,
+    ) -> Session:
+        plan, answer = self._folder / "plan.json", self._folder / "answer.json"
+        answer.unlink(missing_ok=True)
+        (self._glue / "flags").write_bytes(bytes(probes))
+        places = {"root": str(self.root), "answer": str(answer)}
+        wishes = {**places, **vars(pick), "bail": bail, "probed": probes > 0}
+        plan.write_text(json.dumps(wishes, default=sorted))
+        ours = ("-p", "_mutant_killer_plugin", f"--mutation-plan={plan}", "--tb=short", "-q")
+        command = [str(self._bin / "python"), "-m", "pytest", *ours, *_FIXED_ORDER, *arguments]
+        started = time.monotonic()
+        done = self._site.shell.run(command, self._project, env=self._variables(), timeout=timeout)
+        seconds = time.monotonic() - started
+        if done.timed_out or not answer.is_file():
+            return Session(done, seconds)
+        found = json.loads(answer.read_bytes())
+        cases = [Case(**case) for case in found.pop("cases")]
+        return Session(done, seconds, True, cases, **found)
+
+    @contextmanager
+    def holding(self, contents: Mapping[str, bytes]) -> Iterator[None]:
+        before = {path: (self.root / path).read_bytes() for path in contents}
+        try:
+            self._write(contents)
+            yield
+        finally:
+            self._write(before)
+
+    def forget_bytecode(self) -> None:
+        """Python takes a file for unchanged if it has the same size and second as before."""
+        shutil.rmtree(self._bytecode / self.root.relative_to(self.root.anchor), ignore_errors=True)
+
+    def _write(self, contents: Mapping[str, bytes]) -> None:
+        for path, content in contents.items():
+            (self.root / path).write_bytes(content)
+            os.utime(self.root / path, (stamp := next(self._stamps), stamp))
+
+    @property
+    def _bin(self) -> Path:
+        return self._folder / "python/bin"
+
+    @property
+    def _bytecode(self) -> Path:
+        return self._site.scratch / "bytecode"
+
+    def _variables(self) -> dict[str, str]:
+        given = self._site.shell.environment
+        return {
+            "PATH": os.pathsep.join([str(self._bin), given.get("PATH", os.defpath)]),
+            "PYTHONPATH": os.pathsep.join(filter(None, [*self._first, given.get("PYTHONPATH")])),
+            "VIRTUAL_ENV": str(self._bin.parent),
+            "PYTHONPYCACHEPREFIX": str(self._bytecode),
+            "PYTHONDONTWRITEBYTECODE": "",
+            "PYTHONHASHSEED": given.get("PYTHONHASHSEED", "0"),
+        }
+
+    def _import_roots(self) -> list[Path]:
+        usual = [self._project / name for name in _SOURCE_FOLDERS]
+        linked = [
+            self.root / entry.relative_to(tree)
+            for entry in self._environment.path
+            for tree in (self._site.checkout.resolve(), self._site.root)
+            if entry.is_relative_to(tree) and not _holds_packages(entry)
+        ]
+        plain = (folder for folder in usual if not (folder / "__init__.py").exists())
+        return [
+            folder for folder in dict.fromkeys([*linked, *plain, self._project]) if folder.is_dir()
+        ]
+
+    def _make_interpreter(self) -> None:
+        python, prefix = self._environment.python, self._bin.parent
+        command = [str(python), "-I", "-B", "-m", "venv", "--without-pip", str(prefix)]
+        if not (done := self._site.shell.run(command, self._folder)).ok:
+            cause = f"No virtual environment could be made from {python}."
+            raise ToolError(cause, "Check that `python -m venv` works.", done.excerpt())
+        packages = filter(_holds_packages, self._environment.path)
+        lines = [*self._first, *(f"import site; site.addsitedir({str(p)!a})" for p in packages)]
+        (next(prefix.glob("lib/*/site-packages")) / "project.pth").write_text("\n".join(lines))
+        for script in python.parent.iterdir():
+            if script.is_file() and not (copy := self._bin / script.name).exists():
+                self._adopt(script, copy)
+
+    def _adopt(self, script: Path, copy: Path) -> None:
+        """A console script starts our interpreter in place of its own."""
+        with script.open("rb") as file:
+            found = _INTERPRETER.match(head := file.read(1000))
+            if found:
+                copy.write_bytes(
+                    found[1] + bytes(self._bin / "python") + head[found.end() :] + file.read()
+                )
+                copy.chmod(0o755)
+            else:
+                copy.symlink_to(script)
+
+
+def _holds_packages(folder: Path) -> bool:
+    return folder.name in ("site-packages", "dist-packages")
