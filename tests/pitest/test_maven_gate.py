@@ -138,3 +138,17 @@ def test_a_test_plugin_that_runs_no_test_is_named(repo):
     assert ran.code == 4, ran
     assert "pitest-junit5-plugin 1.1.2" in ran.text
     assert "junit-jupiter-api 6.0.1" in ran.text
+
+
+@pytest.mark.parametrize("set_up", ["@BeforeClass", "@org.junit.Before"])
+def test_a_junit_4_method_in_an_excluded_category_kills_nothing(repo, set_up):
+    test = "junit4/src/test/java/shop/AgeTest.java"
+    slow = "@Test @org.junit.experimental.categories.Category(Runnable.class)"
+    as_new(repo, "maven-frameworks").edit(
+        test, "@Test", f"{slow} public void at18() {{ assertTrue(age.isAdult(18)); }} @Test"
+    )
+    if set_up != "@BeforeClass":
+        repo.edit(test, "@BeforeClass\n    public static", f"{set_up} public")
+    excluded = "--build-args=-DexcludedGroups=java.lang.Runnable"
+    ran = repo.gate("--base", "main", "--project", "junit4", excluded)
+    assert verdicts(ran.json) == WEAK_AT_THE_BOUNDARY

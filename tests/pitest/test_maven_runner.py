@@ -111,3 +111,17 @@ def test_kotlin_is_mapped_by_its_package_and_recompiled_by_maven(repo):
         request = whole(source, only=survivors(run), tests=Selection((test,)))
         (mutant,) = runner.mutate(request).mutants
         assert "counts the adults" in mutant.killed_by[0]
+
+
+def test_classes_that_a_failed_build_deleted_come_back(repo):
+    repo.copy("maven-statements").commit()
+    test, other = "src/test/java/com/example/CartTest.java", "src/test/java/OtherTest.java"
+    with started(repo, "pitest") as (runner, root):
+        cases = runner.run_suite([test]).cases
+        # With a file that is not Java among the changes, Maven compiles.
+        (root / "src/test/data.txt").write_text("")
+        (root / other).write_text("class OtherTest extends Missing {}")
+        assert "cannot find symbol" in runner.run_tests([other]).fault
+        (root / other).unlink()
+        (root / "src/test/data.txt").unlink()
+        assert (runner.run_suite([test]).cases, len(cases)) == (cases, 6)

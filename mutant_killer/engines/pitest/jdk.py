@@ -4,7 +4,7 @@ import os
 import re
 import shlex
 import shutil
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -79,11 +79,11 @@ def glue_key(folder: str) -> str:
 def compile_glue(
     site: Site, javac: Path, folder: str, classpath: Iterable[Path], into: Path, *names: str
 ) -> None:
-    """Compiles the named files of a folder of glue, or all, for any Java from 8 up."""
-    sources: Sequence[Path] = [GLUE / folder / name for name in names]
+    """Compiles the named classes of a folder of glue, or all, for any Java from 8 up."""
+    named = [GLUE / folder / f"{name}.java" for name in names]
     options = ["-source", "8", "-target", "8", "-proc:none", "-nowarn", "-encoding", "UTF-8"]
     paths = ["-cp", joined(classpath), "-d", str(into)]
-    files = sources or sorted((GLUE / folder).glob("*.java"))
+    files = named or sorted((GLUE / folder).glob("*.java"))
     arguments = in_file(site.scratch / "glue.args", [*options, *paths, *files])
     flags = [f"-J{flag}" for flag in quick_start(site)]
     compiled = site.shell.run([javac, *flags, arguments], site.scratch)

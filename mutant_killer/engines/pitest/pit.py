@@ -117,7 +117,7 @@ class PitOnSuite:
         entries: dict[str, Collection[object]] = {
             "option": given,
             "jvm": list(map(quoted, jvm)) if in_a_file else jvm,
-            "classpath": self.toolkit.test_classpath(suite),
+            "classpath": self.toolkit.minion_classpath(suite, self.version),
             # PIT reads these as globs.
             "code": [re.sub(r"[^\w/.-]", "?", str(path)) for path in target.module.classes],
             "line": target.lines,

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from mutant_killer.core.engine import Site
@@ -13,7 +14,7 @@ from mutant_killer.engines.pitest.jdk import in_file, joined, quick_start
 from mutant_killer.languages.source import parse
 from mutant_killer.system.text import decode
 
-_CODE = (".java", ".kt", ".groovy")
+CODE_SUFFIXES = (".java", ".kt", ".groovy")
 _COMPLAINT = re.compile(r"\.java:\d+: ")
 
 Contents = dict[Path, bytes | None]
@@ -28,11 +29,15 @@ class Project:
         self._modules: dict[str, list[Module]] = {}
         self._compiled: dict[str, Contents] = {}
         self._asked: set[tuple[str, bool]] = set()
+        self._unbuilt: set[str] = set()
+        """Files of the modules whose classes a failed build may have deleted."""
+        self.home = cache(self._home)
+        """The folder of a file's module."""
 
     def prepare(self, files: Sequence[str], *, dependents: bool = False) -> None:
         """Has the modules of these files described and compiled, and all known tests up to date."""
         stale = [file for folder in list(self._modules) for file in self._recompile(folder)]
-        if stale:
+        if stale := sorted({*stale, *self._unbuilt}):
             self._describe(stale, dependents=False)
         if new := [file for file in files if not self._knows(file, dependents)]:
             self._describe(new, dependents)
@@ -51,8 +56,7 @@ class Project:
                     found.append(replace(other, suite=replace(other.suite, classpath=classpath)))
         return found
 
-    def home(self, file: str) -> str:
-        """The folder of its module."""
+    def _home(self, file: str) -> str:
         return (self._tool.locate(self._site.root, file) or ("", ""))[1]
 
     def _knows(self, file: str, dependents: bool) -> bool:
@@ -65,7 +69,9 @@ class Project:
         homes = sorted(set(map(self.home, files)))
         names = ", ".join(home or self._site.root.name for home in homes)
         self._site.progress.stage(f"Compiling {names}" + " and its dependents" * dependents)
+        self._unbuilt = {any_test_in(folder) for folder in self._modules}
         modules = self.build.describe(files, dependents=dependents)
+        self._unbuilt = set()
         self._asked |= {(home, asked) for home in homes for asked in (False, dependents)}
         for folder in dict.fromkeys(module.folder for module in modules):
             self._modules[folder] = [module for module in modules if module.folder == folder]
@@ -76,7 +82,7 @@ class Project:
         tops.add(self._site.root / folder / "src/test")
         files = {file for top in tops for file in top.rglob("*") if file.is_file()}
         # A fixture can be large, and only has to be told from its earlier self.
-        return {f: f.read_bytes() if f.suffix in _CODE else _stamp(f) for f in files}
+        return {f: f.read_bytes() if f.suffix in CODE_SUFFIXES else _stamp(f) for f in files}
 
     def _recompile(self, folder: str) -> list[str]:
         """Returns the files that only the build tool can bring up to date."""
@@ -85,7 +91,7 @@ class Project:
         suites = [module.suite for module in self._modules[folder] if module.suite]
         outputs = {output for suite in suites for output in suite.classes}
         for file in changed:
-            if file.suffix in _CODE and (before := compiled.get(file)):
+            if file.suffix in CODE_SUFFIXES and (before := compiled.get(file)):
                 package = parse(f"{file.stem}{file.suffix}", decode(before)).package
                 for stale in classes_of(outputs, package, file.name).values():
                     stale.unlink()
@@ -119,6 +125,11 @@ class Project:
             said = ran.output.replace(f"{site.root}/", "").splitlines()
             raise ProjectError("The tests do not compile.", "Mend them.", "\n".join(said[:60]))
         return ran.ok
+
+
+def any_test_in(module: str) -> str:
+    """A file that need not exist, to name a module where files are asked for."""
+    return f"{module}/src/test/java/AnyTest.java".lstrip("/")
 
 
 def with_classes(classpath: Iterable[Path], module: Module) -> tuple[Path, ...]:

@@ -20,6 +20,7 @@ from mutant_killer.engines.pitest.toolkit import framework_of
 _NEAR_SHARE = 1 / 4
 _NEAR_GRACE_MILLIS = 1000
 _FRESH_GRACE_SECONDS = 30
+_MOST_STRETCH = 10
 _SETTLED = (Status.KILLED, Status.IGNORED)
 
 
@@ -86,7 +87,7 @@ class Rounds:
     def _patiently(self, asked: Round, stage: str, fallback: Collection[str] = ()) -> Answer:
         """With the project's own time allowance, stretched as far as the machine is overloaded."""
         own = self._pit.own
-        load = max(1.0, os.getloadavg()[0] / (os.cpu_count() or 1))
+        load = min(max(1.0, os.getloadavg()[0] / (os.cpu_count() or 1)), _MOST_STRETCH)
         asked = replace(
             asked,
             grace_millis=options.number(own, "timeoutConst", asked.grace_millis) * load,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from mutant_killer.core.engine import MutationRequest, MutationRun, Selection, Site, SuiteRun
 from mutant_killer.core.errors import ProjectError, ToolError
@@ -12,7 +13,7 @@ from mutant_killer.engines.pitest.classfiles import Classes, all_classes, classe
 from mutant_killer.engines.pitest.jdk import default_java
 from mutant_killer.engines.pitest.launcher import launch, runnable
 from mutant_killer.engines.pitest.pit import PitOnSuite, Target
-from mutant_killer.engines.pitest.project import Project
+from mutant_killer.engines.pitest.project import CODE_SUFFIXES, Project, any_test_in
 from mutant_killer.engines.pitest.rounds import Rounds, with_verdict
 from mutant_killer.engines.pitest.targets import find_targets
 from mutant_killer.engines.pitest.toolkit import Toolkit, framework_of
@@ -33,8 +34,15 @@ class PitestRunner:
 
     def mutate(self, request: MutationRequest) -> MutationRun:
         files = [*request.scope, *(request.tests.files if request.tests else ())]
-        untested = [file for file in request.scope if not self._has_test_files(file)]
+        untested = set(map(self._project.home, request.scope)) - self._tested_modules
+        before = {path: (self._site.root / path).read_bytes() for path in request.scope}
         self._project.prepare(files, dependents=bool(untested) and not request.tests)
+        for path, content in before.items():
+            if (self._site.root / path).read_bytes() != content:
+                raise ProjectError(
+                    f"The build rewrites {path}, so its lines are no longer those of the change.",
+                    "Commit the file as the build leaves it.",
+                )
         targets, unmeasured = find_targets(self._site, self._project, request)
         notes: list[str] = []
         mutants = [
@@ -108,7 +116,7 @@ class PitestRunner:
     ) -> Iterator[Module]:
         """Dependents are built only once they are needed."""
         yield from self._project.holding(path)
-        if not selection and self._has_test_files_outside(module):
+        if not selection and self._tested_modules - {module.folder}:
             self._project.prepare([path], dependents=True)
         yield from self._project.depending_on(module)
 
@@ -144,19 +152,13 @@ class PitestRunner:
                 total = SuiteRun(total.cases + run.cases, total.fault or run.fault)
         return total
 
-    def _has_test_files(self, source: str) -> bool:
-        module = self._project.home(source)
-        return any(is_below(path, module) for path in self._test_files)
-
-    def _has_test_files_outside(self, module: Module) -> bool:
-        tops = {path.partition("src/")[0] + "src/test/A.java" for path in self._test_files}
-        return any(self._project.home(top) != module.folder for top in tops)
-
-    @property
-    def _test_files(self) -> list[str]:
-        """A guess that only decides how much is compiled."""
-        ours = (path for path in self._site.files if is_below(path, self._folder))
-        return [p for p in ours if "/test/" in f"/{p}" and p.endswith((".java", ".kt", ".groovy"))]
+    @cached_property
+    def _tested_modules(self) -> set[str]:
+        """A guess from the files' paths, which only decides how much is compiled."""
+        ours = (f"/{path}" for path in self._site.files if is_below(path, self._folder))
+        tests = (path for path in ours if "/test/" in path and path.endswith(CODE_SUFFIXES))
+        tops = {path.partition("/test/")[0].removesuffix("/src") for path in tests}
+        return {self._project.home(any_test_in(top)) for top in tops}
 
     def _name(self, module: Module) -> str:
         return module.folder or self._site.root.name

@@ -14,14 +14,15 @@ from mutant_killer.system.cache import cached
 _PIT = "1.25.9"
 _PIT_FOR_JAVA_8 = "1.17.4"
 _OLDEST_PIT = (1, 15, 2)
-# The first PIT whose ASM reads the class files of that Java, which it meets in the JDK itself.
-_PIT_FOR_JAVA = {23: (1, 16, 1), 24: (1, 17, 1), 25: (1, 19, 6), 26: (1, 20, 5)}
+# A PIT whose ASM reads the class files of that Java, which it meets in the JDK itself.
+_PIT_FOR_JAVA = {23: (1, 17, 1), 25: (1, 19, 6), 26: (1, 20, 5)}
 _PLATFORM_PLUGIN = "pitest-junit5-plugin"
 _TESTNG_PLUGIN = "pitest-testng-plugin"
+# The main class comes first.
 _LAUNCHERS = {
-    Framework.PLATFORM: "RunPlatform",
-    Framework.JUNIT4: "RunJUnit4",
-    Framework.TESTNG: "RunTestNg",
+    Framework.PLATFORM: ("RunPlatform", "Cases"),
+    Framework.JUNIT4: ("RunJUnit4", "Cases", "ByCategory"),
+    Framework.TESTNG: ("RunTestNg", "Cases"),
 }
 
 
@@ -57,7 +58,8 @@ def choose_pit(own: PitSettings, java: int, framework: Framework | None) -> Pit:
         # A plugin for a framework that is not there would crash as it loads.
         if plugin.name in plugins or plugin.name not in (_PLATFORM_PLUGIN, _TESTNG_PLUGIN):
             plugins[plugin.name] = plugin
-    note = f"Pitest {version} ran: the project's {own.version} does not suit us on Java {java}."
+    age = "old" if version_of(own.version) < oldest else "new"
+    note = f"Pitest {version} ran, as the project's {own.version} is too {age} to run here."
     return Pit(version, tuple(plugins.values()), note if own.version and not suits else "")
 
 
@@ -95,17 +97,29 @@ class Toolkit:
 
     def launcher(self, suite: Suite, framework: Framework) -> tuple[Path, str]:
         """The folder and the name of a main class that runs this suite's tests."""
-        name, site = _LAUNCHERS[framework], self._site
-        # Outside `cached`, whose lock must not be held while another is waited for.
-        classpath = self.test_classpath(suite)
+        names = _LAUNCHERS[framework]
+        glue = self._glue_for(suite, "tests", names, self.test_classpath(suite))
+        return glue, f"mutantkiller.{names[0]}"
 
+    def minion_classpath(self, suite: Suite, pit: Pit) -> list[Path]:
+        """For the JVMs in which PIT runs tests."""
+        classpath = self.test_classpath(suite)
+        has_groups = suite.included_groups or suite.excluded_groups
+        if has_groups and framework_of(suite) is Framework.JUNIT4:
+            against = [*self.pit_classpath(pit, self.jdk(suite.java)), *classpath]
+            names = ("Categorised", "../tests/ByCategory")
+            classpath.append(self._glue_for(suite, "categories", names, against, pit.version))
+        return classpath
+
+    def _glue_for(
+        self, suite: Suite, folder: str, names: Sequence[str], against: list[Path], key: str = ""
+    ) -> Path:
         def fill(into: Path) -> None:
-            javac = self.jdk(suite.java).javac
-            compile_glue(site, javac, "tests", classpath, into, "Cases.java", f"{name}.java")
+            compile_glue(self._site, self.jdk(suite.java).javac, folder, against, into, *names)
 
         versions = [str(it) for it in suite.libraries if "junit" in it.group or it.name == "testng"]
-        key = f"{name} {versions} {glue_key('tests')}"
-        return cached(site.cache, "jvm-launcher", key, fill), f"mutantkiller.{name}"
+        key += f"{names} {versions} {glue_key(folder)} {glue_key('tests')}"
+        return cached(self._site.cache, "jvm-tests", key, fill)
 
     def _jars(self, name: str, artifacts: Sequence[Artifact], *, transitive: bool) -> list[Path]:
         def fill(into: Path) -> None:

@@ -1,7 +1,6 @@
 """Running Maven with our extension, which narrows the reactor and describes it."""
 
 import json
-import os
 import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -12,6 +11,7 @@ from mutant_killer.core.errors import ExplainedError, InputError, ProjectError, 
 from mutant_killer.engines.pitest.build import Artifact, Module
 from mutant_killer.engines.pitest.jdk import compile_glue, glue_key, javac_in, quick_start
 from mutant_killer.engines.pitest.maven.answer import read_modules
+from mutant_killer.engines.pitest.wrapper import runnable_wrapper
 from mutant_killer.system.cache import cached
 from mutant_killer.system.folders import folders_with
 from mutant_killer.system.text import read_text
@@ -24,7 +24,7 @@ _IDLE_PLUGINS = """
     license-maven-plugin maven-checkstyle-plugin maven-enforcer-plugin maven-javadoc-plugin
     maven-pmd-plugin modernizer-maven-plugin pitest-maven prettier-maven-plugin
     scalatest-maven-plugin sortpom-maven-plugin spotbugs-maven-plugin spotless-maven-plugin
-    spring-javaformat-maven-plugin
+    spring-javaformat-maven-plugin maven-artifact-plugin
 """
 _INSTALL = "Install Maven, or commit the Maven wrapper."
 _REACH = "Check that the repositories and mirrors in Maven's settings can be reached."
@@ -33,6 +33,7 @@ _REACH = "Check that the repositories and mirrors in Maven's settings can be rea
 class MavenBuild:
     def __init__(self, project: str, site: Site) -> None:
         self._project = project
+        self._pom = f"{project}/pom.xml".lstrip("/")
         self._site = site
         self._lone: dict[frozenset[str], Sequence[Module]] = {}
         """Answers for modules on which no other module's tests depend."""
@@ -80,10 +81,10 @@ class MavenBuild:
         site = self._site
         extension = cached(site.cache, "maven-extension", glue_key("maven"), self._compile)
         own = site.shell.environment.get("MAVEN_OPTS", "")
-        configs = folders_with(site.root, f"{self._project}/pom.xml", (".mvn/jvm.config",))
+        configs = folders_with(site.root, self._pom, (".mvn/jvm.config",))
         given = [read_text(site.root / folder / ".mvn/jvm.config") for folder in configs]
         options = " ".join([*quick_start(site, [own, *given]), own])
-        command = [*self._maven, "-B", f"-Dmaven.ext.class.path={extension}"]
+        command: list[str | Path] = [self._maven, "-B", f"-Dmaven.ext.class.path={extension}"]
         return site.shell.run(
             [*command, *site.settings.build_args, *goals],
             site.root / self._project,
@@ -92,7 +93,7 @@ class MavenBuild:
 
     def _compile(self, into: Path) -> None:
         site = self._site
-        said = site.shell.run([*self._maven, "-B", "--version"], site.root / self._project)
+        said = site.shell.run([self._maven, "-B", "--version"], site.root / self._project)
         maven = re.search(r"^Maven home: (.+)", said.output, re.MULTILINE)
         java = re.search(r"(?:, runtime|^Java home): (.+)", said.output, re.MULTILINE)
         if not (maven and java):
@@ -101,18 +102,12 @@ class MavenBuild:
         compile_glue(site, javac_in(Path(java[1])), "maven", jars, into)
 
     @cached_property
-    def _maven(self) -> list[str | Path]:
+    def _maven(self) -> Path:
         root = self._site.root
-        for folder in folders_with(root, f"{self._project}/pom.xml".lstrip("/"), ("mvnw",)):
+        for folder in folders_with(root, self._pom, ("mvnw",)):
             if (root / folder / ".mvn/wrapper/maven-wrapper.properties").is_file():
-                # As committed from Windows, it has lost its permission to run and gained CRs.
-                wrapper = root / folder / "mvnw"
-                if b"\r" not in (script := wrapper.read_bytes()) and os.access(wrapper, os.X_OK):
-                    return [wrapper]
-                wrapper = wrapper.with_name("mvnw.lf")
-                wrapper.write_bytes(script.replace(b"\r\n", b"\n"))
-                return ["sh", wrapper]
-        return [self._site.shell.require("mvn", _INSTALL)]
+                return runnable_wrapper(root / folder / "mvnw")
+        return self._site.shell.require("mvn", _INSTALL)
 
 
 def _build_error(built: Finished) -> ExplainedError:

@@ -1,10 +1,7 @@
 package mutantkiller;
 
-import java.lang.annotation.Annotation;
 import java.util.*;
-import org.junit.experimental.categories.Category;
 import org.junit.runner.*;
-import org.junit.runner.manipulation.Filter;
 import org.junit.runner.manipulation.NoTestsRemainException;
 import org.junit.runner.notification.Failure;
 import org.junit.runner.notification.RunListener;
@@ -24,7 +21,7 @@ public final class RunJUnit4 extends Cases {
         Runner runner = Request.aClass(type).getRunner();
         try {
           if (!included.isEmpty() || !excluded.isEmpty()) {
-            new ByCategory().apply(runner);
+            new ByCategory(included, excluded, name).apply(runner);
           }
         } catch (NoTestsRemainException allExcluded) {
           continue;
@@ -42,32 +39,6 @@ public final class RunJUnit4 extends Cases {
       holds |= Arrays.stream(at.getDeclaredMethods()).anyMatch(m -> m.isAnnotationPresent(org.junit.Test.class));
     }
     return holds;
-  }
-
-  private final class ByCategory extends Filter {
-    @Override
-    public boolean shouldRun(Description test) {
-      if (!test.isTest()) {
-        return test.getChildren().stream().anyMatch(this::shouldRun);
-      }
-      List<Annotation> marks = new ArrayList<>(test.getAnnotations());
-      if (test.getTestClass() != null) {
-        marks.addAll(Arrays.asList(test.getTestClass().getAnnotations()));
-      }
-      Set<String> categories = new HashSet<>();
-      for (Annotation mark : marks) {
-        if (mark instanceof Category) {
-          Arrays.stream(((Category) mark).value()).forEach(type -> categories.add(type.getName()));
-        }
-      }
-      return Collections.disjoint(categories, excluded)
-          && (included.isEmpty() || !Collections.disjoint(categories, included));
-    }
-
-    @Override
-    public String describe() {
-      return "categories";
-    }
   }
 
   private final class Listener extends RunListener {
