@@ -1,5 +1,6 @@
 import pytest
 
+from support.dotnet import Dotnet
 from support.examples import AGE_TEST, AT_18, age
 from support.repo import EXAMPLES
 
@@ -53,3 +54,19 @@ it("lets someone of 18 vote", () => {
     assert ran.code == 0, ran
     assert "kills src/age.js:2: `>=` became `>`" in ran.text
     assert repo.status() == status
+
+
+@pytest.mark.slow
+def test_a_row_gets_no_credit_for_the_row_beside_it(repo, tmp_path):
+    dotnet = Dotnet.install(tmp_path / "dotnet")
+    repo.copy(EXAMPLES / "csharp-rating").commit()
+    last = '    [InlineData(9, "high")]\n'
+    rows = (
+        '    [InlineData(8, "high")]\n    [InlineData(1, "low")]\n    [InlineData(4, "middle")]\n'
+    )
+    repo.edit("tests/Ratings.Tests/RatingTests.cs", last, last + rows)
+
+    ran = repo.cli("verify", "--format=json", env=dotnet.env())
+
+    assert ran.code == 1, ran
+    assert sorted(len(test["kills"]) for test in ran.json["tests"]) == [0, 1, 1]

@@ -9,7 +9,13 @@ from mutant_killer.core.mutant import Mutant
 from mutant_killer.core.proposal import Edit, Judgement
 from mutant_killer.languages.additions import AddedTest, Additions, find_additions
 from mutant_killer.steps.proving.rig import Rig
-from mutant_killer.steps.proving.trial import Findings, Targets, hold_trial, why_suite_objects
+from mutant_killer.steps.proving.trial import (
+    Findings,
+    Targets,
+    hold_trial,
+    require_pass_together,
+    why_suite_objects,
+)
 
 _REDUNDANT = "It kills only mutants that another new test kills."
 
@@ -44,7 +50,7 @@ class Prover:
         except RejectedError as error:
             if len(additions.tests) > 1:
                 return self._prove_one_by_one(edit, additions)
-            findings = Findings({additions.tests[0]: str(error)})
+            return _refused(edit, additions.tests, error)
         if not findings.reasons:
             return Proof(edit, tuple(_judged(edit, test, findings) for test in additions.tests))
         # What is left is tried anew, as it may have leaned on a test that is gone.
@@ -75,50 +81,69 @@ class Prover:
         return why_suite_objects(self.rig, edits, added) if edits else ""
 
     def _try(self, edit: Edit, additions: Additions) -> tuple[Edit, Additions, Findings]:
-        if (checked := self.rig.checked(edit)) != edit:
-            edit, count = checked, len(additions.tests)
-            additions = find_additions(edit.path, edit.before, edit.after)
-            if len(additions.tests) != count:
-                raise RejectedError("`check-command` changed which tests are added.")
+        edit, additions = self._checked(edit, additions)
         self.rig.job.progress.stage(f"Proving the new tests in {edit.path}")
         findings = hold_trial(self.rig, edit, additions, self.targets)
         if self.lean and findings.kills:
             findings = replace(findings, reasons={**_redundant(findings), **findings.reasons})
-        last_word = None if findings.reasons else self.last_word
-        if last_word and (objection := last_word(edit, len(additions.tests))):
-            raise RejectedError(objection)
+        if not findings.reasons:
+            self._hear_last_word(edit, additions)
         return edit, additions, findings
+
+    def _checked(self, edit: Edit, additions: Additions) -> tuple[Edit, Additions]:
+        if (checked := self.rig.checked(edit)) == edit:
+            return edit, additions
+        tidied = find_additions(checked.path, checked.before, checked.after)
+        if len(tidied.tests) != len(additions.tests):
+            raise RejectedError("`check-command` changed which tests are added.")
+        return checked, tidied
+
+    def _hear_last_word(self, edit: Edit, additions: Additions) -> None:
+        if self.last_word and (objection := self.last_word(edit, len(additions.tests))):
+            raise RejectedError(objection)
 
     def _prove_part(self, edit: Edit, additions: Additions, tests: Sequence[AddedTest]) -> Proof:
         try:
             return self.prove(replace(edit, after=additions.text_with(tests)))
         except RejectedError as error:
-            findings = Findings(dict.fromkeys(tests, str(error)))
-            return Proof(None, rejected=tuple(_judged(edit, test, findings) for test in tests))
+            return _refused(edit, tests, error)
 
     def _prove_one_by_one(self, edit: Edit, additions: Additions) -> Proof:
-        """Each test is added to the text that holds the ones proven before it."""
+        """Each is proven alone, so it takes no other's credit, and must then get on with them."""
         kept: list[AddedTest] = []
         whole = Proof(None)
         for test in additions.tests:
-            step = replace(edit, before=additions.text_with(kept)) if kept else edit
-            proof = self._after(whole)._prove_part(step, additions, [*kept, test])
-            whole = replace(whole, rejected=(*whole.rejected, *proof.rejected))
-            if proof.edit:
-                kept.append(test)
-                proven = (*whole.proven, *proof.proven)
-                whole = replace(whole, edit=replace(edit, after=proof.edit.after), proven=proven)
+            proof = self._after(whole)._prove_part(edit, additions, [test])
+            if proof.edit and kept:
+                try:
+                    joined = self._together(replace(edit, after=additions.text_with([*kept, test])))
+                    proof = replace(proof, edit=joined)
+                except RejectedError as error:
+                    proof = _refused(edit, [test], error)
+            kept += [test] if proof.edit else []
+            whole = Proof(
+                proof.edit or whole.edit,
+                (*whole.proven, *proof.proven),
+                (*whole.rejected, *proof.rejected),
+            )
         return whole
 
+    def _together(self, edit: Edit) -> Edit:
+        edit, additions = self._checked(edit, find_additions(edit.path, edit.before, edit.after))
+        require_pass_together(self.rig, edit, additions)
+        self._hear_last_word(edit, additions)
+        return edit
+
     def _after(self, earlier: Proof) -> "Prover":
-        """The prover of a further test in the same file."""
         dead = {mutant.id for test in earlier.proven for mutant in test.kills if self.lean}
-        last_word, count = self.last_word, len(earlier.proven)
         return replace(
-            self,
-            targets=lambda edit, tests: [m for m in self.targets(edit, tests) if m.id not in dead],
-            last_word=last_word and (lambda edit, added: last_word(edit, added + count)),
+            self, targets=lambda *new: [m for m in self.targets(*new) if m.id not in dead]
         )
+
+
+def _refused(edit: Edit, tests: Sequence[AddedTest], error: RejectedError) -> Proof:
+    findings = Findings(dict.fromkeys(tests, str(error)))
+    return Proof(None, rejected=tuple(_judged(edit, test, findings) for test in tests))
 
 
 def _judged(edit: Edit, test: AddedTest, findings: Findings) -> Judgement:

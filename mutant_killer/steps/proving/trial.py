@@ -47,6 +47,14 @@ def hold_trial(rig: Rig, edit: Edit, additions: Additions, targets: Targets) -> 
     return Findings({test: KILLS_NOTHING for test in tests if not kills[test]}, kills)
 
 
+def require_pass_together(rig: Rig, edit: Edit, additions: Additions) -> None:
+    """For tests that are each proven alone."""
+    once = rig.run_file(edit)
+    if words := cases.trouble(once):
+        raise RejectedError(f"It passes alone, but not beside the other new tests.\n{words}")
+    _require_passes_twice(rig, edit, additions, once)
+
+
 def why_suite_objects(rig: Rig, edits: Sequence[Edit], added: int) -> str:
     """Empty if the project's whole suite runs all the added tests, and passes with them."""
     before, after = rig.suite_baseline([edit.path for edit in edits]).run, rig.run_suite(edits)
