@@ -11,6 +11,7 @@ from typing import TypeVar
 from mutant_killer.core.errors import ExitCode
 from mutant_killer.core.mutant import Mutant
 from mutant_killer.core.score import Counts
+from mutant_killer.core.shard import Part
 
 Item = TypeVar("Item")
 Key = TypeVar("Key")
@@ -46,6 +47,8 @@ class Result:
     base: str = ""
     """The commit that the change is measured from. Empty when there is no change to measure."""
     commit: str = ""
+    part: Part | None = None
+    """Set in a shard's result, whose threshold and waiver apply only once it is merged."""
 
     @cached_property
     def counts(self) -> Counts:
@@ -53,7 +56,7 @@ class Result:
 
     @property
     def verdict(self) -> Verdict:
-        if self.threshold is None:
+        if self.threshold is None or self.part:
             return Verdict.NOT_GATED
         if self.counts.reaches(self.threshold):
             return Verdict.PASSED

@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from mutant_killer.core import values
+from mutant_killer.core.shard import Shard
 
 FILE_NAME = ".mutant-killer.yml"
 
@@ -13,7 +14,8 @@ _WRITING = ("backfill", "run", "kill")
 _BUILDING = ("gate", "verify", "mcp", *_WRITING)
 _PROPOSING = ("backfill", "run")
 _PUBLISHING = ("publish", *_PROPOSING)
-_ALL = ("analyze", "publish", *_BUILDING)
+_ALL = ("analyze", "plan", "publish", *_BUILDING)
+_ACTION = frozenset({"gate", "backfill", "plan"})
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,7 @@ class Definition:
 
     @property
     def in_action(self) -> bool:
-        runs_there = not self.commands or not {"gate", "backfill"}.isdisjoint(self.commands)
+        runs_there = not self.commands or not _ACTION.isdisjoint(self.commands)
         return runs_there and self.name != "format"
 
 
@@ -69,21 +71,25 @@ class Settings:
     )
     base: str = _setting(
         str,
-        ("gate", "analyze"),
+        ("gate", "analyze", "plan"),
         "Measure the change from the merge base with this branch or commit. Unset, the GitHub "
         "event decides, or else the default branch.",
     )
     project: tuple[str, ...] = _setting(
-        values.paths, _BUILDING, "Work only in these folders, given from the repository's root."
+        values.paths,
+        ("plan", *_BUILDING),
+        "Work only in these folders, given from the repository's root.",
     )
     include: tuple[str, ...] = _setting(
         values.paths,
-        ("analyze", *_BUILDING),
+        ("analyze", "plan", *_BUILDING),
         "Mutate only the source that matches these patterns. A pattern that matches nothing but "
         "files left out by default brings those back.",
     )
     exclude: tuple[str, ...] = _setting(
-        values.paths, ("analyze", *_BUILDING), "Never mutate the files that match these patterns."
+        values.paths,
+        ("analyze", "plan", *_BUILDING),
+        "Never mutate the files that match these patterns.",
     )
     informational: bool = _setting(
         values.switch, ("gate", "analyze"), "Report a low score, but exit with 0.", "false"
@@ -121,6 +127,21 @@ class Settings:
         (),
         "Keep the result in one comment on the pull request, if the token may write there.",
         "true",
+    )
+    shard: Shard | None = _setting(  # noqa: RUF009
+        values.shard,
+        ("gate", "backfill"),
+        "Mutate only part K of N, such as 2/4, and save it in `output` with no verdict.",
+    )
+    max_shards: int = _setting(
+        values.count, ("plan",), "Plan at most this many shards. Small work gets one.", "8"
+    )
+    plan_for: str = _setting(
+        values.one_of("auto", "gate", "backfill"),
+        ("plan",),
+        "What to plan shards for: gate or backfill. With auto, the action's event chooses, and "
+        "the command line plans a gate.",
+        "auto",
     )
     reports: tuple[str, ...] = _setting(
         values.paths,

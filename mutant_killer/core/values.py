@@ -6,6 +6,8 @@ import shlex
 from collections.abc import Callable
 from decimal import Decimal
 
+from mutant_killer.core.shard import MOST_SHARDS, Shard
+
 _SECONDS = {"h": 3600, "m": 60, "s": 1, "": 1}
 _AMOUNT = r"(\d+(?:\.\d+)?)\s*(h(?:ours?|rs?)?|m(?:in(?:ute)?s?)?|s(?:ec(?:ond)?s?)?|$)\s*"
 _SWITCH = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(
@@ -37,6 +39,15 @@ def count(text: str) -> int:
     if not (number := int(re.sub(r"\D", "", text))):
         raise ValueError("a whole number above 0")
     return number
+
+
+def shard(text: str) -> Shard | None:
+    if not text:
+        return None
+    numbers = re.fullmatch(r"(\d{1,3})\s*/\s*(\d{1,3})", text)
+    if not numbers or not 1 <= int(numbers[1]) <= int(numbers[2]) <= MOST_SHARDS:
+        raise ValueError(f"K/N, such as 1/4, with K from 1 to N and N at most {MOST_SHARDS}")
+    return Shard(int(numbers[1]), int(numbers[2]))
 
 
 def switch(text: str) -> bool:
