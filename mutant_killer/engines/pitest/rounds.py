@@ -47,7 +47,7 @@ class Rounds:
         timed_out_before = self._with(Status.TIMEOUT)
         asked = Round(self._tests, only, matrix=matrix, export=matrix or isolated)
         started = time.monotonic()
-        answer = self._patiently(asked, f"Testing the mutants in {self._name}")
+        answer = self._patiently(asked, f"Trying mutants on the tests in {self._name}")
         seconds = time.monotonic() - started
         if self._tests and answer.mutants and not answer.tests_run:
             self._explain_no_test_ran()
@@ -79,7 +79,7 @@ class Rounds:
     def _ran_near(self, near: set[str], only: Collection[str]) -> bool:
         """Only a kill is final here. Tests that need others to run first are left for later."""
         with suppress(RedSuiteError):
-            stage = f"Testing the mutants in {self._name} with their nearest tests"
+            stage = f"Trying mutants on their nearest tests in {self._name}"
             self._take(self._pit.run(self._target, Round(near, only, _NEAR_GRACE_MILLIS), stage))
             return True
         return False
