@@ -13,7 +13,8 @@ from mutant_killer.core.spelling import did_you_mean
 
 _COMMANDS = {
     "gate": ("", "Mutate the changed lines, and pass or fail by what the tests catch."),
-    "analyze": ("REPORT...", "Merge Pitest or Stryker reports, and show the weakest code."),
+    "plan": ("", "Choose how many shards a gate or a backfill is worth, building nothing."),
+    "analyze": ("REPORT...", "Merge shards or the tools' reports, and show the weakest code."),
     "backfill": ("", "Find survivors, have tests written, prove them and open pull requests."),
     "run": ("URL", "Clone a repository, then backfill it."),
     "kill": ("REPORT", "Write proven tests for a report's survivors into the working tree."),
@@ -74,7 +75,7 @@ def _parser() -> _Parser:
             description=summary,
             usage=f"%(prog)s [options] {operand}",
             prog=f"mutant-killer {name}",
-            epilog=f"Each option but a secret is also a key in {FILE_NAME}.",
+            epilog=f"Each option but `shard` and the secrets is also a key in {FILE_NAME}.",
             allow_abbrev=False,
         )
         if operand:

@@ -1,17 +1,23 @@
 """Sets of line numbers: which mutants they hold, and how they are named."""
 
+import re
 from collections.abc import Iterable
 from itertools import groupby
 
 from mutant_killer.core.mutant import Mutant
 
 _MOST_RUNS_NAMED = 12
+_NAMED = re.compile(r"(.*?)\blines? ((?:\d{1,7}(?:-\d{1,7})?(?:, )?)+)(\D*)")
+
+
+def counted_lines(mutant: Mutant) -> range:
+    """The lines of the mutant's span. A block has only its first line."""
+    last = mutant.line if mutant.empties_block else max(mutant.line, mutant.end_line)
+    return range(mutant.line, last + 1)
 
 
 def touches(mutant: Mutant, lines: frozenset[int]) -> bool:
-    """Whether one of the lines lies in the mutant's span. A block has only its first line."""
-    last = mutant.line if mutant.empties_block else max(mutant.line, mutant.end_line)
-    return not lines.isdisjoint(range(mutant.line, last + 1))
+    return not lines.isdisjoint(counted_lines(mutant))
 
 
 def runs_of(lines: Iterable[int]) -> list[range]:
@@ -27,3 +33,14 @@ def name_lines(lines: Iterable[int]) -> str:
     more = sum(map(len, runs[_MOST_RUNS_NAMED:]))
     noun = "line" if sum(map(len, runs)) == 1 else "lines"
     return f"{noun} {', '.join(names[:_MOST_RUNS_NAMED])}" + (f" and {more} more" if more else "")
+
+
+def join_phrases(phrases: Iterable[str]) -> str:
+    """Those that differ only in the lines that they name become one."""
+    distinct = list(dict.fromkeys(phrases))
+    named = [found for phrase in distinct if (found := _NAMED.fullmatch(phrase))]
+    if len(named) < len(distinct) or len({found.group(1, 3) for found in named}) != 1:
+        return "; ".join(distinct)
+    runs = (run.split("-") for found in named for run in re.findall(r"[\d-]+", found[2]))
+    lines = (line for run in runs for line in range(int(run[0]), int(run[-1]) + 1))
+    return f"{named[0][1]}{name_lines(lines)}{named[0][3]}"

@@ -128,7 +128,7 @@ class Settings:
         "Keep the result in one comment on the pull request, if the token may write there.",
         "true",
     )
-    shard: Shard | None = _setting(  # noqa: RUF009
+    shard: Shard | None = _setting(
         values.shard,
         ("gate", "backfill"),
         "Mutate only part K of N, such as 2/4, and save it in `output` with no verdict.",
@@ -145,7 +145,7 @@ class Settings:
     )
     reports: tuple[str, ...] = _setting(
         values.paths,
-        _PROPOSING,
+        ("backfill",),
         "The `output` folders of earlier jobs: shards to merge or to backfill from, or a dry run "
         "to publish.",
     )

@@ -1,6 +1,7 @@
 """Progress on standard error: a live line on a terminal, and a few plain lines in a log."""
 
 import sys
+import threading
 import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Self
@@ -21,6 +22,8 @@ class TerminalProgress:
         self._screen = Screen(sys.stderr)
         self._live: Progress | None = None
         self._stage = ""
+        # Projects that run side by side report from threads of their own.
+        self._lock = threading.Lock()
         self._last_line = clock()
 
     def __enter__(self) -> Self:
@@ -36,15 +39,17 @@ class TerminalProgress:
         if not self._screen.is_terminal:
             self._log(self._stage)
             return
-        live = self._live = self._live or self._start_live()
-        for task in live.task_ids:
-            live.remove_task(task)
-        live.add_task(self._screen.clean(self._stage), total=None)
+        with self._lock:
+            live = self._live = self._live or self._start_live()
+            for task in live.task_ids:
+                live.remove_task(task)
+            live.add_task(self._screen.clean(self._stage), total=None)
 
     def advance(self, done: int, total: int) -> None:
         if self._live:
-            for task in self._live.task_ids:
-                self._live.update(task, completed=done, total=total)
+            with self._lock:
+                for task in self._live.task_ids:
+                    self._live.update(task, completed=done, total=total)
         elif self._clock() - self._last_line >= _SECONDS_BETWEEN_LOG_LINES:
             self._log(f"{self._stage}: {done:,} of {total:,}")
 

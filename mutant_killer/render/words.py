@@ -4,6 +4,7 @@ from mutant_killer.core.mutant import Mutant, Status
 from mutant_killer.core.proposal import Harvest, ScoreChange
 from mutant_killer.core.result import Result, Verdict
 from mutant_killer.core.score import Counts, show_percent
+from mutant_killer.core.shard import Purpose
 from mutant_killer.core.writing import Doubt, Opinion, Usage
 from mutant_killer.render.inert import shorten
 
@@ -27,6 +28,9 @@ def plural(number: int, noun: str) -> str:
 def headline(result: Result) -> str:
     counts, verdict = result.counts, result.verdict
     score, threshold = show_percent(counts.score), show_percent(result.threshold)
+    if result.part:
+        mutants = plural(len(result.mutants), "mutant")
+        return f"Shard {result.part.shard} is done, with {mutants}: no verdict of its own"
     if not counts.scored:
         nothing = "no mutants were scored" if result.mutants else "no mutants"
         if unmeasured := _unmeasured(result):
@@ -40,6 +44,9 @@ def headline(result: Result) -> str:
 
 def overview(result: Result) -> str:
     counts = result.counts
+    if result.part:
+        command = "analyze" if result.part.purpose is Purpose.GATE else "backfill --reports"
+        return f"This is one part of the work. Give the output of every shard to {command}."
     where = " on the changed lines" if result.base else ""
     if not counts.scored:
         if not (result.mutants or result.files) and result.base:
@@ -56,6 +63,12 @@ def overview(result: Result) -> str:
     if unmeasured := _unmeasured(result):
         sentences.append(f"Not measured, or only in part: {unmeasured}.")
     return " ".join(sentences)
+
+
+def plan(shards: int) -> str:
+    if shards == 1:
+        return "One runner is enough: run it without shards."
+    return f"{shards} shards: run 1/{shards} to {shards}/{shards}, and then merge them."
 
 
 def waiver(result: Result) -> str:

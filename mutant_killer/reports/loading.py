@@ -73,7 +73,11 @@ def _shrink_own_mutant(fields: dict[str, Any]) -> Any:
 
 def _own_report(result: Result, sources: Sources) -> Report:
     found = Report(
-        list(result.mutants), notes=list(result.notes), base=result.base, commit=result.commit
+        list(result.mutants),
+        notes=list(result.notes),
+        base=result.base,
+        commit=result.commit,
+        shard=result if result.part else None,
     )
     for note in result.files:
         if note.reason.startswith(_STALE):

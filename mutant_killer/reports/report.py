@@ -8,7 +8,7 @@ from pathlib import Path
 
 from mutant_killer.core.errors import InputError
 from mutant_killer.core.mutant import Mutant
-from mutant_killer.core.result import FileNote
+from mutant_killer.core.result import FileNote, Result
 
 MOST_MUTANTS = 2_000_000
 LARGEST_XML_BYTES = 2 << 30
@@ -28,6 +28,8 @@ class Report:
     notes: list[str] = field(default_factory=list)
     base: str = ""
     commit: str = ""
+    shard: Result | None = None
+    """All that the file says, if a shard wrote it."""
 
 
 @contextmanager

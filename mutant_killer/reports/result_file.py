@@ -13,10 +13,12 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
+from mutant_killer.core import values
 from mutant_killer.core.errors import InputError
 from mutant_killer.core.mutant import Mutant, Status
 from mutant_killer.core.result import FileNote, Result, Verdict, weakest_first
 from mutant_killer.core.score import Counts, round_down
+from mutant_killer.core.shard import Part, Purpose
 from mutant_killer.reports.report import unreadable
 from mutant_killer.system.text import replacing
 
@@ -100,6 +102,7 @@ def result_from_json(report: Path, document: dict[str, Any]) -> Result:
             for note in document.get("file_notes", ())
         ),
         tuple(map(str, document.get("notes", ()))),
+        part=_part_from_json(document["part"]) if "part" in document else None,
         **{name: str(document.get(name) or "") for name in ("waiver", "base", "commit")},
     )
     if any(document["counts"].get(name, 0) != n for name, n in asdict(result.counts).items()):
@@ -113,13 +116,14 @@ def _summary(result: Result) -> dict[str, Any]:
     return {
         "format": FORMAT,
         "version": VERSION,
-        "passed": result.verdict is not Verdict.FAILED,
+        "passed": None if result.part else result.verdict is not Verdict.FAILED,
         "verdict": result.verdict.value,
         "threshold": _number(result.threshold),
         **_scores(result.counts),
         "waiver": result.waiver,
         "base": result.base,
         "commit": result.commit,
+        **({"part": _part_json(result.part)} if result.part else {}),
         "notes": list(result.notes),
         "file_notes": list(map(asdict, result.files)),
         "files": [{"path": path, **_scores(counts)} for path, counts in by_file],
@@ -129,6 +133,23 @@ def _summary(result: Result) -> dict[str, Any]:
             if counts.uncaught
         ],
     }
+
+
+def _part_json(part: Part) -> dict[str, Any]:
+    return asdict(part) | {"shard": str(part.shard)}
+
+
+def _part_from_json(fields: dict[str, Any]) -> Part:
+    if not (shard := values.shard(fields["shard"])):
+        raise ValueError("the shard has no number")
+    return Part(
+        shard,
+        Purpose(fields["purpose"]),
+        str(fields["fingerprint"]),
+        tuple(map(str, fields["paths"])),
+        tuple((str(path), str(why)) for path, why in fields["unmeasured"]),
+        tuple(map(str, fields["unfinished"])),
+    )
 
 
 def _scores(counts: Counts) -> dict[str, Any]:

@@ -18,8 +18,10 @@ from mutant_killer.reports.report import Report, collector_paused
 from mutant_killer.reports.result_file import RESULT_NAME, save_result
 from mutant_killer.reports.sources import Sources
 from mutant_killer.steps.change import Change, find_change
+from mutant_killer.steps.html_report import HTML_NAME, save_html_report
 from mutant_killer.steps.job import CODE_SUFFIXES, Job
 from mutant_killer.steps.selection import Selector
+from mutant_killer.steps.sharding.joining import join
 from mutant_killer.steps.sifting import (
     apply_ignore_comments,
     file_notes,
@@ -33,17 +35,24 @@ _MOST_FILES_OUTSIDE_GIT = 200_000
 
 
 @collector_paused()
-def analyze(job: Job, reports: Sequence[Path], gated: bool) -> Result:
+def analyze(job: Job, reports: Sequence[Path], gated: bool, own_threshold: bool = False) -> Result:
+    """A gate's shards are always gated: by the threshold they recorded, unless `own_threshold`."""
     # If this run fails, an earlier one's result must not pass for it.
     saved = job.output / RESULT_NAME
     if not any(path.resolve() in (saved, job.output) for path in reports):
         saved.unlink(missing_ok=True)
+    (job.output / HTML_NAME).unlink(missing_ok=True)
     files = find_reports(reports, skipped=(job.output, job.cache))
     change = find_change(job) if gated and job.settings.base else None
     job.progress.stage("Reading the reports")
     in_git = _is_in_git(job)
     sources = Sources(job.git.root, job.files) if in_git else Sources(job.folder, _files_in(job))
     each = [load_report(file, sources) for file in files]
+    if any(report.shard for report in each):
+        result = _of_shards(job, each, change, gated, own_threshold, in_git)
+        save_result(result, job.output)
+        save_html_report(job, result, sources, {})
+        return result
     merged = merge(each)
     if change:
         result = _on_the_change(job, change, sources, each, merged)
@@ -61,7 +70,42 @@ def analyze(job: Job, reports: Sequence[Path], gated: bool) -> Result:
         notes=tuple(dict.fromkeys((*notes, *result.notes, *_remarks(merged)))),
     )
     save_result(result, job.output)
+    save_html_report(job, result, sources, merged.stale)
     return result
+
+
+def _of_shards(
+    job: Job,
+    each: list[Report],
+    change: Change | None,
+    gated: bool,
+    own_threshold: bool,
+    in_git: bool,
+) -> Result:
+    joined = join(each, job.git.commit("HEAD") if in_git else None)
+    result = joined.result
+    require_current({path: why for report in each for path, why in report.stale.items()})
+    if change:
+        _require_this_change(result.base, result.commit, change)
+    if gated and joined.unfinished:
+        raise InputError(
+            f"The shards had no time for {min(joined.unfinished)}, so they can pass no gate.",
+            "Run them again with more shards or a higher `time-limit`.",
+        )
+    if own_threshold or (gated and result.threshold is None):
+        result = replace(result, threshold=job.settings.threshold)
+    if result.threshold is None:
+        return result
+    return replace(result, waiver=result.waiver or find_waiver(job))
+
+
+def _require_this_change(base: str, commit: str, change: Change) -> None:
+    if (base, commit) != (change.base, change.commit):
+        raise InputError(
+            f"A result is stale: it measures {base[:10]}..{commit[:10]}, but "
+            f"this change is {change.base[:10]}..{change.commit[:10]}.",
+            "Run the gate again on this commit, with the same `base`.",
+        )
 
 
 def _on_everything(job: Job, in_git: bool, sources: Sources, merged: Report) -> Result:
@@ -106,12 +150,8 @@ def _on_the_change(
     job: Job, change: Change, sources: Sources, each: list[Report], merged: Report
 ) -> Result:
     for report in each:
-        if report.base and (report.base, report.commit) != (change.base, change.commit):
-            raise InputError(
-                f"A result is stale: it measures {report.base[:10]}..{report.commit[:10]}, but "
-                f"this change is {change.base[:10]}..{change.commit[:10]}.",
-                "Run the gate again on this commit, with the same `base`.",
-            )
+        if report.base:
+            _require_this_change(report.base, report.commit, change)
     # A report may come from a tool that we cannot run ourselves. An empty one, from any.
     by_path = group(merged.mutants, lambda mutant: mutant.path)
     reported = tuple({Path(path).suffix for path in by_path} - {""}) or CODE_SUFFIXES

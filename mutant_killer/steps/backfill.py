@@ -1,43 +1,84 @@
 """Backfill: find survivors at HEAD, have tests written, prove them and open pull requests."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
+from mutant_killer.core.errors import InputError
 from mutant_killer.core.proposal import Delivery, Harvest
+from mutant_killer.core.result import Result
+from mutant_killer.core.shard import Purpose
+from mutant_killer.reports.finding import find_reports
 from mutant_killer.reports.harvest_file import save_harvest
+from mutant_killer.reports.loading import load_report
+from mutant_killer.reports.result_file import RESULT_NAME, save_result
+from mutant_killer.reports.sources import Sources
+from mutant_killer.steps.desk import Desk
 from mutant_killer.steps.harvesting.ground import open_ground
 from mutant_killer.steps.harvesting.harvest import checked_writer, empty_harvest, gather
 from mutant_killer.steps.harvesting.memory import Memory
 from mutant_killer.steps.job import CODE_SUFFIXES, Job
-from mutant_killer.steps.publish import open_desk
+from mutant_killer.steps.publish import open_desk, peek_at_desk
 from mutant_killer.steps.remote import checked_out_branch
+from mutant_killer.steps.sharding.census import take_census
+from mutant_killer.steps.sharding.joining import Joined, join
 from mutant_killer.steps.workbench import open_workbench
 
 
 def backfill(job: Job) -> tuple[Harvest, list[Delivery]]:
     settings = job.settings
+    shards = _shards(job) if settings.reports else None
     if settings.dry_run:
-        harvest = _harvest(job, settings.max_open_prs)
-        harvest = replace(harvest, base_branch=settings.base_branch or checked_out_branch(job.git))
+        base_branch = settings.base_branch or checked_out_branch(job.git)
+        harvest = _harvest(job, peek_at_desk(job, base_branch), shards)
+        harvest = replace(harvest, base_branch=base_branch)
         save_harvest(harvest, job.output)
         return harvest, []
 
     desk = open_desk(job, settings.base_branch)
     tidied = desk.tidy()
-    if desk.free_slots > 0:
-        busy_files = () if settings.pr_per == "mutant" else desk.busy_files
-        harvest = _harvest(job, desk.free_slots, desk.spoken_for, busy_files)
-    else:
-        harvest = empty_harvest(job, "Nothing was asked, as `max-open-prs` of ours are open.")
-    harvest = replace(harvest, base_branch=desk.base_branch)
+    harvest = replace(_harvest(job, desk, shards), base_branch=desk.base_branch)
     save_harvest(harvest, job.output)
     return harvest, [*tidied, *desk.deliver(harvest)]
 
 
-def _harvest(
-    job: Job, slots: int, spoken_for: Collection[str] = (), busy_files: Collection[str] = ()
-) -> Harvest:
+def backfill_shard(job: Job) -> Result:
+    """Only mutates, so it needs neither a key nor a token."""
+    assert job.settings.shard
+    # If this run fails, an earlier one's result must not pass for it.
+    (job.output / RESULT_NAME).unlink(missing_ok=True)
+    if job.settings.reports:
+        raise InputError(
+            "`shard` and `reports` cannot go together.",
+            "Run each shard with `shard`, and then one backfill with `reports`.",
+        )
+    commit = empty_harvest(job).commit
+    with _at_head(job) as clean:
+        result = take_census(clean, job.settings.shard, commit)
+    save_result(result, job.output)
+    return result
+
+
+def _shards(job: Job) -> Joined:
+    folders = [job.folder / path for path in job.settings.reports]
+    # Their commit says which source they saw. The working tree plays no part.
+    sources = Sources(job.git.root, ())
+    files = find_reports(folders, skipped=(job.output, job.cache))
+    joined = join([load_report(file, sources) for file in files], empty_harvest(job).commit)
+    if joined.purpose is not Purpose.BACKFILL:
+        raise InputError(
+            "These are shards of a gate, which mutates only the changed lines.",
+            "Make them with `backfill --shard`.",
+        )
+    return joined
+
+
+def _harvest(job: Job, desk: Desk | None, shards: Joined | None) -> Harvest:
+    slots = desk.free_slots if desk else job.settings.max_open_prs
+    if not slots:
+        return empty_harvest(job, "Nothing was asked, as `max-open-prs` of ours are open.")
+    spoken_for = desk.spoken_for if desk else ()
+    busy_files = desk.busy_files if desk and job.settings.pr_per != "mutant" else ()
     writer = checked_writer(job)
     with _at_head(job) as clean, open_ground(clean, Memory(job), spoken_for) as ground:
         every = list(map(ground.subject, ground.selector.sources()))
@@ -46,7 +87,10 @@ def _harvest(
             ground.survey.notes.append(
                 f"Source files that wait on an open pull request: {waiting}."
             )
-        ground.survey.measure(subjects, lambda subject: bool(ground.agenda.open_mutants(subject)))
+        if shards:
+            ground.survey.adopt(subjects, shards)
+        else:
+            ground.survey.measure(subjects, lambda each: bool(ground.agenda.open_mutants(each)))
         return gather(ground, subjects, writer, slots)
 
 

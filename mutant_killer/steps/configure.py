@@ -45,6 +45,11 @@ def _from_file(folder: Path) -> Iterator[tuple[str, Any]]:
                 f"`{definition.name}`{where} is a secret, and the file is there for all to read.",
                 "Take it out, revoke it, and pass the new one in the environment or as an input.",
             )
+        if definition.name == "shard":
+            raise InputError(
+                f"`shard`{where} would leave every run without a verdict.",
+                "Take it out, and give each job its own as a flag or an input.",
+            )
         if len(entry.values) > 1 and not definition.is_list:
             raise InputError(f"`{definition.name}`{where} is a list.", "Give it one value.")
         if text := "\n".join(entry.values).strip():

@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
-from mutant_killer.core.engine import MutationRequest
 from mutant_killer.core.result import Result
+from mutant_killer.core.shard import Purpose, Shard
 from mutant_killer.reports.result_file import RESULT_NAME, save_result
 from mutant_killer.steps.change import find_change
+from mutant_killer.steps.html_report import HTML_NAME, save_html_report
 from mutant_killer.steps.job import Job
 from mutant_killer.steps.selection import Plan, Selector
 from mutant_killer.steps.waiver import find_waiver
@@ -13,7 +14,8 @@ from mutant_killer.steps.waiver import find_waiver
 
 def gate(job: Job) -> Result:
     # If this run fails, an earlier one's result must not pass for it.
-    (job.output / RESULT_NAME).unlink(missing_ok=True)
+    for name in (RESULT_NAME, HTML_NAME):
+        (job.output / name).unlink(missing_ok=True)
     change = find_change(job)
     plan = Selector(job).plan(change.lines)
     result = Result(
@@ -24,27 +26,28 @@ def gate(job: Job) -> Result:
         base=change.base,
         commit=change.commit,
     )
-    if plan.work:
-        result = _measure(job, plan, result)
-    elif not plan.passed_over:
+    if job.settings.shard:
+        result = _measure_shard(job, plan, job.settings.shard, result)
+    elif plan.work:
+        result = measure(job, plan, result)
+    if not plan.work and not plan.passed_over:
         result = replace(result, notes=(f"No source file has changed since {change.base[:10]}.",))
     save_result(result, job.output)
+    if not result.part:
+        save_html_report(job, result)
     return result
 
 
-def _measure(job: Job, plan: Plan, result: Result) -> Result:
-    from mutant_killer.steps.sifting import file_notes, require_finished, sift
-    from mutant_killer.steps.workbench import open_workbench
+def measure(job: Job, plan: Plan, result: Result) -> Result:
+    from mutant_killer.steps.measuring import measure_all, with_runs
 
-    with open_workbench(job) as workbench:
-        for work in plan.work:
-            run = workbench.runner(work.engine, work.project).mutate(MutationRequest(work.scope))
-            mutants = sift(workbench.root, run.mutants, work.scope)
-            require_finished(mutants)
-            result = replace(
-                result,
-                mutants=(*result.mutants, *mutants),
-                files=(*result.files, *file_notes(work.scope, mutants, run.unmeasured)),
-                notes=(*result.notes, *run.notes),
-            )
-    return result
+    return with_runs(result, plan.scope, measure_all(job, plan.work))
+
+
+def _measure_shard(job: Job, plan: Plan, shard: Shard, result: Result) -> Result:
+    from mutant_killer.steps.measuring import measure_all, with_runs
+    from mutant_killer.steps.sharding.planning import Share
+
+    share = Share(job, plan, shard, Purpose.GATE)
+    runs = measure_all(job, share.work) if share.work else []
+    return with_runs(replace(result, part=share.part), share.scope, runs, share.keep)

@@ -32,6 +32,15 @@ def open_desk(job: Job, base_branch: str) -> Desk:
     return Desk(job, forge, base_branch)
 
 
+def peek_at_desk(job: Job, base_branch: str) -> Desk | None:
+    """For a dry run, which only lists our pull requests. None with no token or no known remote."""
+    try:
+        forge = forge_of(job)
+    except InputError:
+        return None
+    return Desk(job, forge, base_branch) if forge.token else None
+
+
 def publish(job: Job, folder: Path) -> list[Delivery]:
     harvest = load_harvest(folder)
     if harvest.proposals:

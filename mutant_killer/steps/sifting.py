@@ -25,6 +25,10 @@ def sift(root: Path, mutants: Iterable[Mutant], scope: Scope) -> list[Mutant]:
     return kept
 
 
+def place_in_file(mutant: Mutant) -> tuple[int, int, str]:
+    return mutant.line, mutant.column, mutant.id
+
+
 def ignored_lines(source: Source) -> dict[int, str]:
     """The lines that an ignore comment speaks for, with its reason."""
     reasons = {}
@@ -106,6 +110,4 @@ def _on_lines(source: Source, mutants: Iterable[Mutant], lines: frozenset[int]) 
     def counts(mutant: Mutant) -> bool:
         return touches(mutant, lines) if mutant.column else mutant.line in statements
 
-    return sorted(
-        filter(counts, mutants), key=lambda mutant: (mutant.line, mutant.column, mutant.id)
-    )
+    return sorted(filter(counts, mutants), key=place_in_file)

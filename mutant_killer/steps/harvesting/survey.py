@@ -1,25 +1,21 @@
 """Learning which mutants are uncaught: a slice a night, where the repository is large."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
-from datetime import date
-from hashlib import sha256
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from mutant_killer.core.engine import MutationRequest, Scope
-from mutant_killer.core.errors import TimeLimitError
 from mutant_killer.core.mutant import Mutant
 from mutant_killer.core.result import group
 from mutant_killer.steps.harvesting.memory import Memory
+from mutant_killer.steps.harvesting.slices import Item, in_slices
 from mutant_killer.steps.harvesting.subject import Subject
 from mutant_killer.steps.job import Job
 from mutant_killer.steps.proving.rig import Rig, every_line, lines_of
+from mutant_killer.steps.sharding.joining import Joined
 from mutant_killer.steps.sifting import require_finished, sift
 
 _SHARE_OF_THE_TIME = 1 / 3
-# The first slice is sized for a slow suite; the later ones by how the one before went.
-_FIRST_LINES_PER_SECOND = 0.5
-_MOST_GROWTH = 4
 
 
 class Survey:
@@ -33,31 +29,37 @@ class Survey:
 
     def measure(self, subjects: Sequence[Subject], has_work: Callable[[Subject], bool]) -> None:
         """Goes past its share of the time only while it has found no work."""
-        shell = self._job.shell
-        deadline, now = shell.deadline, time.monotonic()
-        until = now + (deadline - now) * _SHARE_OF_THE_TIME
-        waiting = [subject for subject in subjects if not self._recall(subject)]
-        # Should the cache be lost, another day still starts with other files.
-        waiting.sort(key=lambda s: sha256(f"{date.today()}{s.path!r}".encode()).digest())
-        size = (until - now) * _FIRST_LINES_PER_SECOND
-        while waiting:
-            found = any(map(has_work, subjects))
-            part, started = list(_slice(waiting, size)), time.monotonic()
-            try:
-                with shell.until(until if found else deadline):
-                    self._measure_whole(part)
-            except TimeLimitError:
-                if len(waiting) == len(subjects):
-                    raise
-                break
-            waiting = [subject for subject in waiting if not subject.fresh]
-            now = time.monotonic()
-            rate = sum(subject.text.count("\n") for subject in part) / (now - started)
-            size = min(size * _MOST_GROWTH, rate * ((until if now < until else deadline) - now) / 2)
-        if waiting:
+        shell, now = self._job.shell, time.monotonic()
+        unknown = {subject.path: subject for subject in subjects if not self._recall(subject)}
+        left = in_slices(
+            shell,
+            (Item(s.path, s.rig, s.text.count("\n")) for s in unknown.values()),
+            lambda items: self._measure_whole([unknown[item.path] for item in items]),
+            until=now + (shell.deadline - now) * _SHARE_OF_THE_TIME,
+            has_enough=lambda: any(map(has_work, subjects)),
+            may_find_nothing=len(unknown) < len(subjects),
+        )
+        if left:
             self.notes.append(
-                f"{len(waiting)} of {len(subjects)} source files are still to be mutated. "
+                f"{len(left)} of {len(subjects)} source files are still to be mutated. "
                 "The next run with this `cache-dir` goes on with them."
+            )
+
+    def adopt(self, subjects: Sequence[Subject], shards: Joined) -> None:
+        """Takes what shards measured in place of measuring."""
+        by_file = group(shards.result.mutants, lambda mutant: mutant.path)
+        left = 0
+        for subject in subjects:
+            if subject.path in shards.finished:
+                subject.mutants = by_file.get(subject.path, [])
+                self._memory.keep_mutants(self._key(subject), subject.mutants)
+            elif not self._recall(subject):
+                left += 1
+        self.notes += shards.result.notes
+        if left:
+            self.notes.append(
+                f"The shards did not get to {left} of {len(subjects)} source files. Another day "
+                "starts with other files; more shards or a higher `time-limit` reach them all."
             )
 
     def refresh(self, subject: Subject) -> None:
@@ -98,12 +100,3 @@ class Survey:
         settings = self._job.settings
         tests = self._read(subject.test_path)
         return subject.path, subject.text, tests, settings.test_command, *settings.build_args
-
-
-def _slice(waiting: Sequence[Subject], lines: float) -> Iterator[Subject]:
-    """At least one file, and all of one project."""
-    for subject in waiting:
-        if subject.rig is waiting[0].rig:
-            yield subject
-            if (lines := lines - subject.text.count("\n")) <= 0:
-                return

@@ -1,0 +1,1 @@
+"""Sharing one mutation run between several machines."""
