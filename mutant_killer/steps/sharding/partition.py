@@ -58,8 +58,12 @@ def _files(work: Sequence[Work], read: Read) -> Iterator[_Piece]:
 
 
 def _statements(file: _Piece, source: Source) -> Iterator[_Piece]:
-    statements = group(sorted(file.lines), lambda line: min(source.whole_statements([line])))
-    for lines in map(frozenset, statements.values()):
+    left = set(file.lines)
+    for first in sorted(file.lines):
+        if first not in left:
+            continue
+        lines = source.whole_statements([first]) & left
+        left -= lines
         whole = _cost(source, lines) <= _LARGEST_WHOLE_STATEMENT
         for part in [lines] if whole else (frozenset([line]) for line in sorted(lines)):
             yield replace(file, lines=part, cost=_cost(source, part))
