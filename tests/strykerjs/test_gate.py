@@ -168,6 +168,15 @@ def test_a_test_that_cannot_run_twice_kills_nothing(project):
     assert ran.json["counts"]["survived"] > 0
 
 
+def test_code_that_a_mocha_test_loads_late_gets_the_verdicts_of_a_fresh_process(project):
+    repo = project("js-mocha").write("stryker.conf.json", '{"concurrency": 1}')
+    repo.write("lib/late.js", 'exports.name = "late";\nexports.unused = "x";\n')
+    late = 'it("loads late", () => assert.equal(require("@lib/late").name, "late"));'
+    repo.write("checks/count.spec.js", late)
+
+    assert verdicts(gate(repo), "lib/late.js") == [(1, '""', "killed"), (2, '""', "survived")]
+
+
 def test_a_suite_that_strykers_runner_cannot_run_goes_through_its_command(project):
     repo = project("js-mocha")
     touch(repo, "lib/count.js", "n > 100;")
@@ -208,6 +217,13 @@ def test_node_test_and_any_other_command(project, arguments):
         (7, "degrees - 273", "no_coverage"),
     ]
     assert ran.json["counts"]["killed"] == 4
+
+
+def test_a_command_that_passes_only_once_is_no_pass(project):
+    ran = gate(project("js-node-test", "src/weather.js"), "--test-command", "mkdir once")
+
+    assert ran.code == 3, ran
+    assert "passed once, and then failed" in ran.text
 
 
 def test_a_runner_that_runs_no_test_is_no_pass(project):

@@ -21,7 +21,10 @@ def make(root, files):
     ("role", "paths"),
     [
         (Role.SOURCE, "index.js src/config.ts src/app.config.ts src/build/a.js src/latest.ts"),
-        (Role.CONFIG, "vite.config.ts karma.conf.js .eslintrc.cjs web/jest.config.js"),
+        (
+            Role.CONFIG,
+            "vite.config.ts karma.conf.js .eslintrc.cjs web/jest.config.js config/vite.ts",
+        ),
         (Role.SCRIPT, "gulpfile.babel.js Gruntfile.js build.mjs scripts/release.js"),
         (Role.DECLARATION, "src/a.d.ts types/b.d.mts src/c.d.css.ts"),
         (Role.TEST, "test.js src/a.spec.tsx src/a_test.js src/__tests__/a.js test/a.js"),

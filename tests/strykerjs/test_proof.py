@@ -1,10 +1,12 @@
 """The requests that proving a test makes."""
 
+import json
 from dataclasses import dataclass
 
 import pytest
 
 from mutant_killer.core.engine import MutationRequest, Outcome, Selection
+from mutant_killer.core.errors import ToolError
 from mutant_killer.core.mutant import Status
 from support.site import started
 
@@ -143,3 +145,14 @@ def test_a_test_that_only_runs_out_of_time_is_no_killer(project):
         [mutant] = runner.mutate(request).mutants
 
     assert (mutant.status, mutant.killed_by) == (Status.TIMEOUT, ())
+
+
+def test_the_source_is_put_back_after_stryker_is_killed(project):
+    repo = project("js-node-test")
+    command = 'if grep -q stryMutAct src/weather.js; then kill -9 "$PPID"; fi'
+    repo.write("stryker.conf.json", json.dumps({"commandRunner": {"command": command}}))
+    with started(repo, "strykerjs") as (runner, root):
+        with pytest.raises(ToolError, match="Stryker cannot run the tests"):
+            runner.mutate(MutationRequest({"src/weather.js": frozenset({4})}))
+
+        assert (root / "src/weather.js").read_text() == repo.read("src/weather.js")

@@ -80,12 +80,9 @@ def test_a_quoted_value_stays_one_value(value):
     assert (call.arguments.value("--grep"), call.arguments.targets) == (value, ("test",))
 
 
-@given(
-    st.lists(
-        st.sampled_from(
-            [*"'\"\\()", *["npm", "run", "mocha", "A=1", "&&", "c8", "node", "-r", "env", "--"]]
-        )
-    )
-)
+WORDS = [*"'\"\\()", "npm", "run", "mocha", "A=1", "&&", "c8", "node", "-r", "env", "--"]
+
+
+@given(st.lists(st.sampled_from(WORDS)))
 def test_no_script_is_a_crash(words):
     assert all(call.command or call.launcher for call in read_script(" ".join(words), SCRIPTS))

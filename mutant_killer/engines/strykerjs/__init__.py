@@ -18,7 +18,7 @@ _BY_PATH = {
         r"[^/]+[.-](config|conf|workspace)(\.[\w-]+)?\.\w+|(.*/)?"
         r"(babel|cypress|eslint|jest|karma|next|nuxt|playwright|postcss|prettier|rollup|stryker"
         r"|svelte|tailwind|tsup|vite|vitest|webpack)\.(config|conf)(\.[\w-]+)?\.\w+"
-        r"|(webpack|rollup|esbuild)\.[^/]+"
+        r"|(webpack|rollup|esbuild)\.[^/]+|configs?/(jest|karma|rollup|vite|vitest|webpack)\b.*"
     ),
     Role.SCRIPT: re.compile(
         r"(.*/)?(gulpfile|gruntfile|jakefile|dangerfile)(\.\w+)+|(build|release|makefile)\.\w+"

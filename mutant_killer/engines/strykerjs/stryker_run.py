@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from mutant_killer.core.engine import Finished, MutationRequest, MutationRun, Site
-from mutant_killer.core.errors import InputError, ToolError
+from mutant_killer.core.errors import InputError, ProjectError, ToolError
 from mutant_killer.core.mutant import Mutant
 from mutant_killer.engines.strykerjs.options import follows_imports, jest_arguments, stryker_options
 from mutant_killer.engines.strykerjs.scripts import COMMAND, Call
@@ -64,6 +64,14 @@ class StrykerRun:
                 f"Tests of {self.suite.package.label} timed out with no mutant in place, "
                 "so a timeout here says nothing about a mutant.",
                 "Run this on a machine with less load, or raise the tests' own time limits.",
+            )
+        if "failsAgain" in events:
+            raise ProjectError(
+                f"The tests of {self.suite.package.label} passed once, and then failed with no "
+                "mutant in place, so their failures say nothing about a mutant.",
+                'Make them pass each time. If two runs cannot share the machine, put "concurrency":'
+                " 1 in a stryker.conf.json.",
+                telling(events["failsAgain"]),
             )
         excluded = (Path(file).relative_to(self.site.root) for file in events.get("excluded", ()))
         return MutationRun(tuple(mutants), {path.as_posix(): _EXCLUDED for path in excluded})

@@ -54,11 +54,12 @@ function jest(runner, call) {
       const theirs = config.testPathIgnorePatterns ?? ["/node_modules/"];
       config.testPathIgnorePatterns = [...theirs, others];
     }
-    let files = job.related ? {} : { _: [], findRelatedTests: false };
-    if (call.testPaths) files = { _: call.testPaths, findRelatedTests: false, runTestsByPath: true };
-    const fixed = { config: JSON.stringify(config), ci: true, watchman: false };
+    let files = job.related ? {} : { _: [] };
+    if (call.testPaths) files = { _: call.testPaths, runTestsByPath: true };
+    const fixed = { config: JSON.stringify(config), ci: true, watchman: false, ...files };
+    if (files._) fixed.findRelatedTests = false;
     const given = Object.entries(argv).filter(([, value]) => value !== undefined);
-    return run({ ...job.jestArguments, ...Object.fromEntries(given), ...fixed, ...files }, projects);
+    return run({ ...job.jestArguments, ...Object.fromEntries(given), ...fixed }, projects);
   });
 }
 

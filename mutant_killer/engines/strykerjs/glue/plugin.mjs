@@ -44,7 +44,8 @@ class AdaptedRunner {
   async mutantRun(options) {
     Object.assign(this.#call, { testPaths: options.testPaths, tests: [] });
     const result = await this.#inner.mutantRun(options);
-    if (result.status !== "killed") return result;
+    const unreached = globalThis.__stryker__?.hitCount === 0;
+    if (result.status !== "killed") return { ...result, unreached };
     const cut = (failure) => ({
       ...failure,
       failureMessage: String(failure.failureMessage).slice(0, LONGEST_MESSAGE),

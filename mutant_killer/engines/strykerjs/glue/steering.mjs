@@ -2,15 +2,17 @@
 // and confirms the verdicts that a busy machine or leftover state could have caused.
 import { announce, job, load, STATUS, wrap } from "./job.mjs";
 
-const TEST_TIMED_OUT = /(Test|Hook) timed out|Exceeded timeout of|[Tt]imed out after \d+ ?ms/;
+// In the words of Vitest, Jest, Mocha and `node --test`.
+const TEST_TIMED_OUT =
+  /(Test|Hook) timed out in \d|Exceeded timeout of \d|Timeout of \d+ms exceeded|^test timed out/;
 const NO_MUTANT = "none";
 const FIRST_TRY_SHARE_OF_MARGIN = 0.3;
 const CONFIRMING_FACTOR = 3;
 const LONGEST_CONTROL_MS = 30 * 60_000;
 
 const filesOfTest = new Map();
-const repeatableTests = new Set();
-let isolated = job.isolated;
+const startsProcesses = ["command", "node"].includes(job.runner);
+let repeated = false;
 
 export async function steerTestRunners() {
   const { RetryRejectedDecorator: Outermost } = await load(
@@ -20,7 +22,7 @@ export async function steerTestRunners() {
   wrap(Outermost.prototype, "dryRun", dryRun);
   wrap(Outermost.prototype, "mutantRun", function (run, options) {
     const restart = () => this.recover();
-    return judge({ run: (given) => run({ ...given }), restart }, options);
+    return judge({ run: (given) => run({ ...given }), restart, isolated: job.isolated }, options);
   });
 }
 
@@ -51,9 +53,16 @@ async function judge(runner, planned) {
     ? { ...planned, testFilter: undefined, testPaths: job.selected }
     : planned;
   let result = await runConfirmed(runner, options);
-  if (await failsOnSecondRun(runner, options, result)) {
-    isolated = true;
-    result = await runConfirmed(runner, options);
+  const again = await doubtsAboutLeftovers(runner, options, result);
+  if (again) {
+    result = await runConfirmed({ ...runner, isolated: true }, again);
+    await runner.restart();
+  }
+  if (startsProcesses && result.status === "killed" && !repeated) {
+    // A command that passes only once, or only alone, would seem to kill every mutant.
+    repeated = true;
+    const control = await runner.run({ ...unmutated(options), ...result.batch });
+    if (control.status === "killed") announce({ failsAgain: control.failureMessage.slice(-2000) });
   }
   return job.selected ? creditSelected(result) : result;
 }
@@ -68,7 +77,7 @@ async function runConfirmed(runner, options) {
   if (!byClock) return first;
 
   const started = performance.now();
-  const control = await runInBatches(runner, { ...unmutated(options), timeout: LONGEST_CONTROL_MS });
+  const control = await runInBatches(runner, unmutated(options));
   if (control.status === "timeout" || TEST_TIMED_OUT.test(control.failureMessage ?? "")) {
     announce({ timesOutUnmutated: true });
   }
@@ -79,30 +88,34 @@ async function runConfirmed(runner, options) {
 const unmutated = (options) => ({
   ...options,
   activeMutant: { ...options.activeMutant, id: NO_MUTANT },
+  timeout: LONGEST_CONTROL_MS,
 });
 
-/** Mocha runs all mutants in one process, where a test that cannot run twice kills every one. */
-async function failsOnSecondRun(runner, options, { status, killedBy }) {
-  if (job.runner !== "mocha" || isolated || status !== "killed" || options.reloadEnvironment) {
-    return false;
-  }
-  if (killedBy.every((id) => repeatableTests.has(id))) return false;
+/**
+ * Mocha runs all mutants in one process. What an earlier run loaded or changed there can keep the
+ * tests away from a mutant, or fail them with no mutant at all. Says how to run it again, if so.
+ */
+async function doubtsAboutLeftovers(runner, options, { status, killedBy, unreached }) {
+  if (job.runner !== "mocha" || job.isolated || options.reloadEnvironment) return undefined;
+  if (status === "survived" && unreached) return options;
+  if (status !== "killed") return undefined;
   const testFilter = job.selected ? undefined : killedBy;
   const control = await runner.run({ ...unmutated(options), testFilter });
-  if (control.status !== "survived") return true;
-  killedBy.forEach((id) => repeatableTests.add(id));
-  return false;
+  // The killer may also need a test before it, so all of them run.
+  return control.status === "survived" ? undefined : { ...options, testFilter: undefined };
 }
 
 async function runInBatches(runner, options) {
   let nrOfTests = 0;
+  let unreached = true;
   for (const testPaths of batches(options)) {
-    if (isolated && !["command", "node"].includes(job.runner)) await runner.restart();
+    if (runner.isolated && !startsProcesses) await runner.restart();
     const result = await runner.run({ ...options, testPaths });
-    if (result.status !== "survived") return result;
+    if (result.status !== "survived") return { ...result, batch: { testPaths } };
     nrOfTests += result.nrOfTests;
+    unreached &&= result.unreached;
   }
-  return { status: "survived", nrOfTests };
+  return { status: "survived", nrOfTests, unreached };
 }
 
 /** Jest and `node --test` never stop early, so they get the likeliest killers first, and alone. */
