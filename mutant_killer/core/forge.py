@@ -27,6 +27,15 @@ class PullRequest:
     base_branch: str
 
 
+def length_of(body: str) -> int:
+    """In UTF-16 units, as Azure DevOps counts. No forge counts more."""
+    return len(body.encode("utf-16-le", "replace")) // 2
+
+
+def cut(body: str, room: int) -> str:
+    return body.encode("utf-16-le", "replace")[: room * 2].decode("utf-16-le", "ignore")
+
+
 class NoReplyError(ToolError):
     """The request may or may not have been carried out."""
 

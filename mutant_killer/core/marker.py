@@ -5,6 +5,8 @@ import re
 from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
 
+from mutant_killer.core.forge import cut
+
 _VERSION = 1
 _LINE = re.compile(r"^<!-- mutant-killer:(\d{1,6}) (\{.*\}) -->(?=[ \t\r]*$)", re.MULTILINE)
 # Each could end the comment, or mean something to a forge that reads inside it.
@@ -59,4 +61,4 @@ class Marker:
 def restate(body: str, standing: Standing, note: str, room: int) -> str:
     """The body under a marker of that standing, followed by the note."""
     marker = replace(Marker.read(body), standing=standing)
-    return f"{marker.line}\n{note}\n{_LINE.sub('', body, count=1)}"[:room]
+    return cut(f"{marker.line}\n{note}\n{_LINE.sub('', body, count=1)}", room)

@@ -30,8 +30,15 @@ class Address:
             return None
         return cls(parts.scheme, parts.hostname, port, parts.path.strip("/").removesuffix(".git"))
 
-    def is_on(self, server: "Address") -> bool:
-        """SSH and plain HTTP have ports of their own on the same server."""
-        return self.host == server.host and (
-            self.scheme != server.scheme or self.port == server.port
-        )
+    @property
+    def is_web(self) -> bool:
+        return self.scheme in _WEB_PORTS
+
+    def is_on(self, server_url: str, *, by_any_name: bool) -> bool:
+        """`by_any_name` is for SSH, which often knows a server by an alias or a second name."""
+        if by_any_name and not self.is_web:
+            return True
+        if not (server := Address.of(server_url)) or self.host != server.host:
+            return False
+        # SSH and plain HTTP have ports of their own on the same server.
+        return self.scheme != server.scheme or self.port == server.port

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
+from mutant_killer.core.forge import cut, length_of
 from mutant_killer.core.marker import Marker
 from mutant_killer.core.proposal import Harvest, Judgement, Proposal
 from mutant_killer.render.markdown import fill
@@ -12,6 +13,8 @@ from mutant_killer.render.screen import Blank
 
 # No row is shorter, so this bounds how many can fit.
 _SHORTEST_ROW = 20
+# In less, one test's code could crowd out what all of them kill. The diff shows it anyway.
+_ROOM_FOR_CODE = 10_000
 
 
 def commit_message(title: str, marker: Marker) -> str:
@@ -44,15 +47,16 @@ def pull_request_body(
             mutants_left_out=len(proposal.kills) - len(shown),
             outdated=sorted(involved.intersection(changed_since)),
             language=_language,
+            with_code=room >= _ROOM_FOR_CODE,
         )
         return f"{marker.line}\n{text}"
 
     everything = max(rows, len(proposal.scores), len(proposal.opinions))
     everything = min(everything, room // _SHORTEST_ROW)
-    if len(whole := showing(everything)) <= room:
+    if length_of(whole := showing(everything)) <= room:
         return whole
-    fitting = bisect_right(range(1, everything), room, key=lambda most: len(showing(most)))
-    return showing(fitting)[:room]
+    fitting = bisect_right(range(1, everything), room, key=lambda most: length_of(showing(most)))
+    return cut(showing(fitting), room)
 
 
 def _first_kills(proposal: Proposal, most: int) -> Iterator[Judgement]:

@@ -2,12 +2,15 @@
 
 import os
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 
 from mutant_killer.core.errors import InputError
+from mutant_killer.core.event import MERGE_GROUP, NEW_COMMIT, PUSH, Event
 from mutant_killer.core.spelling import did_you_mean
-from mutant_killer.forges.github.event import Event
-from mutant_killer.steps.job import Job
-from mutant_killer.system.git import GitError
+from mutant_killer.steps.job import CODE_SUFFIXES, Job
+from mutant_killer.steps.remote import forge_of
+from mutant_killer.system.git import Git, GitError
 
 _DEEPER = ("--deepen=50", "--deepen=1000", "--unshallow")
 _FULL_HISTORY = "Name another with `base`, or check out the full history (`fetch-depth: 0`)."
@@ -20,11 +23,23 @@ def find_base(job: Job) -> str:
     event = job.event
     if event and event.pull_request_head:
         return _pull_request_base(history, event)
-    if event and event.name == "merge_group":
+    if event and event.name == MERGE_GROUP:
         return history.require(event.before)
-    if event and event.name == "push":
+    if event and event.name == PUSH:
         return _push_base(history, event)
-    return history.merge_base(history.default_branch())
+    base = history.merge_base(history.default_branch())
+    if not event or base != history.head:
+        return base
+    if event.name == NEW_COMMIT:
+        parents = history.parents()
+        return history.require(parents[0]) if parents else history.empty_tree()
+    if any(path.endswith(CODE_SUFFIXES) for path in job.git.uncommitted()):
+        return base
+    raise InputError(
+        f"The event `{event.name}` names no change, and the checkout adds nothing to the default "
+        "branch, so the gate would check nothing.",
+        "Run it on pull requests, check out the branch to be measured, or set `base`.",
+    )
 
 
 def _pull_request_base(history: "History", event: Event) -> str:
@@ -32,11 +47,11 @@ def _pull_request_base(history: "History", event: Event) -> str:
     parents = history.parents()
     if parents[1:] == [event.pull_request_head]:
         return history.require(parents[0])
-    base = history.merge_base(history.branch(event.branch))
+    base = history.merge_base(event.before or history.branch(event.branch))
     if base == history.head != event.pull_request_head:
         raise InputError(
             f"The checkout is the base branch `{event.branch}`, so it lacks the pull request.",
-            "Run on the pull_request event, and give actions/checkout no `ref`.",
+            "Keep the CI's own checkout: on GitHub, run on pull_request, with no `ref`.",
         )
     return base
 
@@ -89,10 +104,14 @@ class History:
         usual = (f"{self.remote}/main", f"{self.remote}/master", "main", "master", "trunk")
         if known := next(filter(self._git.commit, usual), None):
             return known
-        answer = self.remote and self._git.ask("ls-remote", "--symref", self.remote, "HEAD")
+        answer = self._ask_remote("ls-remote", "--symref", self.remote, "HEAD")
         if named := re.match(r"ref: refs/heads/(\S+)", answer or ""):
             return self.branch(named[1])
-        raise InputError("The default branch cannot be told.", "Name the branch with `base`.")
+        raise InputError(
+            "The default branch cannot be told.",
+            "Name the branch with `base`.",
+            self._fetch_trouble,
+        )
 
     def find(self, name: str) -> str | None:
         if commit := self._git.commit(name) or self._git.commit(f"{self.remote}/{name}"):
@@ -136,7 +155,7 @@ class History:
                 self._git("rev-list", self.head, tip, f"^{base}").split()
             ):
                 return base
-            if not deeper or not self._fetch([deeper], *cut_off):
+            if not deeper or not self._deepen(deeper, cut_off):
                 break
         return None
 
@@ -146,7 +165,7 @@ class History:
             if found := self._git.commit(f"{commit}{steps}"):
                 return found
             cut_off = self._shallow_commits()
-            if not (deeper and cut_off and self._fetch([deeper], *cut_off)):
+            if not (deeper and cut_off and self._deepen(deeper, cut_off)):
                 break
         return None
 
@@ -154,20 +173,28 @@ class History:
         file = self._git.own_path("shallow")
         return frozenset(file.read_text().split() if file.exists() else ())
 
+    def _deepen(self, deeper: str, cut_off: frozenset[str]) -> bool:
+        """A server need not know `--deepen`."""
+        return any(self._fetch([how], *cut_off) for how in dict.fromkeys((deeper, _DEEPER[-1])))
+
     def _fetch(self, options: list[str], *wanted: str) -> bool:
-        if not self.remote:
-            return False
-        job = self._job
-        job.progress.stage("Fetching commits")
-        # A checkout that kept no credentials needs the workflow's token.
-        attempts = [self._git]
-        if job.event and job.github_token:
-            attempts.append(self._git.with_token(job.event.server_url, job.github_token))
+        self._job.progress.stage("Fetching commits")
         plain = ("-q", "--no-tags", "--no-recurse-submodules", "--refmap=")
-        for git in attempts:
+        return self._ask_remote("fetch", *plain, *options, self.remote, *wanted) is not None
+
+    def _ask_remote(self, *arguments: str) -> str | None:
+        for git in self._logins() if self.remote else ():
             try:
-                git("fetch", *plain, *options, self.remote, *wanted)
-                return True
+                return git(*arguments)
             except GitError as error:
                 self._fetch_trouble = error.details
-        return False
+        return None
+
+    def _logins(self) -> Iterator[Git]:
+        """A checkout that kept no credentials needs the token of its forge."""
+        yield self._git
+        with suppress(InputError):
+            if (forge := forge_of(self._job)).token:
+                url = self._git.ask("config", f"remote.{self.remote}.url") or forge.git_url
+                git = self._git.with_token(forge.server_url, forge.token)
+                yield git.with_setting(f"url.{forge.git_url}.insteadOf", url)

@@ -9,7 +9,7 @@ from pathlib import Path
 from mutant_killer.core.errors import InputError
 from mutant_killer.core.secrets import Secrets
 from mutant_killer.core.settings import Settings
-from mutant_killer.forges import find_forge, no_forge
+from mutant_killer.forges import find_forge, how_to_sign_in, no_forge
 from mutant_killer.system.git import Git, GitError
 
 _CREDENTIALS = re.compile(r"^(https?://)([^/]*)@", re.IGNORECASE)
@@ -18,12 +18,12 @@ _CREDENTIALS = re.compile(r"^(https?://)([^/]*)@", re.IGNORECASE)
 @contextmanager
 def cloned(url: str, environment: Mapping[str, str], settings: Settings) -> Iterator[Path]:
     """A checkout of the base branch. It is deleted afterwards, unless it is in `work-dir`."""
-    url = _without_credentials(url.strip())
+    url = _without_credentials(url.strip(), settings)
     git = Git.at(Path.cwd(), environment)
     forge = find_forge(url, environment, settings)
     if not settings.dry_run:
         if not forge:
-            raise no_forge(url)
+            raise no_forge(url, settings)
         forge.default_branch()  # A bad token shows now, not after a long clone.
     if forge and forge.token:
         git = git.with_token(forge.server_url, forge.token)
@@ -36,18 +36,17 @@ def cloned(url: str, environment: Mapping[str, str], settings: Settings) -> Iter
             blank = Secrets.of(environment, settings).blank
             raise InputError(
                 blank(f"{url} could not be cloned."),
-                "Check the URL and `base-branch`. A private repository needs `github-token` or "
-                "GITHUB_TOKEN, and on GitHub Enterprise also GITHUB_SERVER_URL.",
+                f"Check the URL and `base-branch`. Is it private? {how_to_sign_in(settings)}",
                 blank(error.details),
             ) from error
         yield folder
 
 
-def _without_credentials(url: str) -> str:
+def _without_credentials(url: str, settings: Settings) -> str:
     """Git would store them in the clone, where the project's build could read them."""
     if (found := _CREDENTIALS.match(url)) and ":" in found[2]:
         raise InputError(
-            "The URL holds a password or a token.", "Take it out, and set GITHUB_TOKEN instead."
+            "The URL holds a password or a token.", f"Take it out. {how_to_sign_in(settings)}"
         )
     return _CREDENTIALS.sub(r"\1", url)
 

@@ -13,10 +13,11 @@ from platformdirs import user_cache_path
 
 from mutant_killer.core.engine import Progress
 from mutant_killer.core.errors import InputError
+from mutant_killer.core.event import Event
 from mutant_killer.core.secrets import Secrets
 from mutant_killer.core.settings import Settings
 from mutant_killer.engines import ENGINES
-from mutant_killer.forges.github.event import Event, read_event
+from mutant_killer.forges import read_event
 from mutant_killer.system.folders import is_plain_file
 from mutant_killer.system.git import Git
 from mutant_killer.system.process import LoggedShell

@@ -32,7 +32,7 @@ def forge_of(job: Job) -> Forge:
     for url in filter(None, urls):
         if forge := find_forge(url, job.environment, job.settings):
             return forge
-    raise no_forge(urls[0] or "")
+    raise no_forge(urls[0] or "", job.settings)
 
 
 @contextmanager

@@ -74,6 +74,20 @@ def test_a_long_body_is_cut_and_says_how_much_is_left_out(tests, each):
     assert body.endswith("never overwritten.\n")
 
 
+def test_azures_small_room_holds_a_full_marker_a_kill_and_the_closing_words():
+    ids = [f"{number:016x}" for number in range(150)]
+    kills = tuple(MUTANT._replace(id=name) for name in ids)
+    test = replace(proposal().tests[0], kills=kills, code="x" * 5000)
+    marker = Marker(tuple(ids), ("b",), Standing.PROPOSED).within(2000)
+
+    body = pull_request_body(HARVEST, replace(proposal(), tests=(test,)), marker, (), 4000, str)
+
+    assert len(Marker.read(body).mutants) > 90
+    assert "became" in body
+    assert len(body) <= 4000
+    assert body.endswith("never overwritten.\n")
+
+
 def test_untrusted_text_stays_text_and_secrets_stay_out():
     text = "a | @all <img src=x> [x](http://example.com) ![x](y) #1\n```\n# Title\n/merge s_e_cret"
     mutant = MUTANT._replace(path=text, function=text, code=text, description=text)

@@ -24,11 +24,11 @@ class GitHubRepository:
         self.server_url = server_url
         self.token = token
         self._api_url = api_url
-        self._name = name
+        self.name = name
 
     @property
     def git_url(self) -> str:
-        return f"{self.server_url}/{self._name}.git"
+        return f"{self.server_url}/{self.name}.git"
 
     def default_branch(self) -> str:
         return self._repository.default_branch
@@ -74,7 +74,7 @@ class GitHubRepository:
         call("update the pull request", request)
 
     def compare_url(self, branch: str, base_branch: str) -> str:
-        return f"{self.server_url}/{self._name}/compare/{quote(base_branch)}...{branch}?expand=1"
+        return f"{self.server_url}/{self.name}/compare/{quote(base_branch)}...{branch}?expand=1"
 
     def push_remedy(self, words: str) -> str:
         if "`workflow" in words:
@@ -87,10 +87,10 @@ class GitHubRepository:
         return "Check that the server can be reached, and give the token `contents: write`."
 
     @cached_property
-    def _client(self) -> Github:
+    def client(self) -> Github:
         if not self.token:
             raise InputError(
-                "There is no GitHub token, so no pull request can be opened.",
+                "There is no GitHub token.",
                 "Set `github-token` or GITHUB_TOKEN, or use `backfill --dry-run`.",
             )
         # PyGithub's own retries would send a POST again after a lost reply.
@@ -105,14 +105,14 @@ class GitHubRepository:
 
     @cached_property
     def _repository(self) -> Repository:
-        repository = call(f"show {self._name}", lambda: self._client.get_repo(self._name))
-        self._name = repository.full_name  # It may have been renamed since it was cloned.
+        repository = call(f"show {self.name}", lambda: self.client.get_repo(self.name))
+        self.name = repository.full_name  # It may have been renamed since it was cloned.
         return repository
 
     def _search_closed(self, branch_prefix: str, seen: set[int]) -> list[Pull]:
         """Search lags behind, but listing a long history would use up the hour's requests."""
-        found = self._client.search_issues(
-            f"repo:{self._name} is:pr is:closed is:unmerged head:{branch_prefix.rstrip('/')}",
+        found = self.client.search_issues(
+            f"repo:{self.name} is:pr is:closed is:unmerged head:{branch_prefix.rstrip('/')}",
             sort="updated",
         )
         numbers = {issue.number for issue in found}
