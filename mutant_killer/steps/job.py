@@ -60,10 +60,6 @@ class Job:
     def event(self) -> Event | None:
         return read_event(self.environment, self.folder)
 
-    @property
-    def github_token(self) -> str:
-        return self.settings.github_token or self.environment.get("GITHUB_TOKEN", "").strip()
-
 
 @contextmanager
 def start_job(
