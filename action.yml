@@ -4,24 +4,22 @@ branding:
   icon: crosshair
   color: red
 
-# An input has no default here, as it would beat the repository's .mutant-killer.yml.
+# scripts/regenerate writes the inputs. None has a default that would beat .mutant-killer.yml.
 inputs:
   mode:
-    description: >-
-      What the action does: gate, backfill, or auto, which chooses by the event. Unset, auto.
+    description: 'The command that the action runs: gate, backfill, plan, analyze or publish.
+      With auto, the event chooses gate or backfill. Unset, auto.'
   threshold:
-    description: >-
-      The score, from 0 to 100, that a change must reach, and at which a file is done. Unset, 80.
+    description: The score, from 0 to 100, that a change must reach, and at which a file is
+      done. Unset, 80.
   base:
-    description: >-
-      Measure the change from the merge base with this branch or commit. Unset, the GitHub event
-      decides, or else the default branch.
+    description: Measure the change from the merge base with this branch or commit. Unset, the
+      GitHub event decides, or else the default branch.
   project:
     description: Work only in these folders, given from the repository's root.
   include:
-    description: >-
-      Mutate only the source that matches these patterns. A pattern that matches nothing but files
-      left out by default brings those back.
+    description: Mutate only the source that matches these patterns. A pattern that matches
+      nothing but files left out by default brings those back.
   exclude:
     description: Never mutate the files that match these patterns.
   informational:
@@ -29,9 +27,8 @@ inputs:
   waive-label:
     description: A pull request with this label passes despite a low score.
   time-limit:
-    description: >-
-      Stop after this long, such as 90s or 20m. A gate fails; a backfill keeps what is proven.
-      Unset, 1h.
+    description: Stop after this long, such as 90s or 20m. A gate fails; a backfill keeps what
+      is proven. Unset, 1h.
   pass-env:
     description: Withheld environment variables that builds may see, such as GITHUB_TOKEN.
   build-args:
@@ -44,6 +41,19 @@ inputs:
     description: The folder that keeps the mutation tools and what earlier runs learned.
   verbose:
     description: Show the tools' output as it comes. Unset, false.
+  comment:
+    description: Keep the result in one comment on the pull request, if the token may write
+      there. Unset, true.
+  shard:
+    description: Mutate only part K of N, such as 2/4, and save it in `output` with no verdict.
+  max-shards:
+    description: Plan at most this many shards. Small work gets one. Unset, 8.
+  plan-for:
+    description: 'What to plan shards for: gate or backfill. With auto, the action''s event
+      chooses, and the command line plans a gate. Unset, auto.'
+  reports:
+    description: 'The `output` folders of earlier jobs: shards to merge or to backfill from,
+      or a dry run to publish.'
   max-mutants:
     description: Ask for tests for at most this many mutants in one run. Unset, 10.
   token-budget:
@@ -59,10 +69,13 @@ inputs:
   max-open-prs:
     description: Open no more while this many of ours are open. Unset, 3.
   base-branch:
-    description: >-
-      The branch that pull requests aim at. Unset, the one checked out, else the default.
+    description: The branch that pull requests aim at. Unset, the one checked out, else the
+      default.
   dry-run:
     description: Show and save the tests, but push nothing. Unset, false.
+  forge:
+    description: 'What kind of server the remote is, where its name does not tell: github, gitlab
+      or azure. Unset, auto.'
   github-token:
     description: Pushes and opens pull requests. Unset, GITHUB_TOKEN.
     default: ${{ github.token }}
@@ -71,7 +84,7 @@ inputs:
 
 outputs:
   verdict:
-    description: One of passed, failed, waived, error, or not_gated after a backfill.
+    description: One of passed, failed, waived, error, or not_gated after a backfill or a shard.
   score:
     description: The gate's score, from 0 to 100, rounded down. Empty when no mutant was scored.
   killed:
@@ -88,6 +101,10 @@ outputs:
     description: The number of mutants that were ignored.
   results:
     description: The folder with the result and the tools' log, as a path from the workspace.
+  shards:
+    description: The shards that a plan asks for, as a JSON list such as ["1/2", "2/2"].
+  shard-count:
+    description: The number of those shards. With 1, run without `shard`.
   proven-tests:
     description: The number of tests that a backfill proved.
   kills:

@@ -2,14 +2,15 @@
 
 import os
 import sys
+from contextlib import ExitStack
 from dataclasses import replace
 from io import TextIOWrapper
 from pathlib import Path
 
-from mutant_killer.action.container import handing_back, usable_environment
+from mutant_killer.action.container import confining_builds, handing_back, usable_environment
 from mutant_killer.action.inputs import choose_mode, read_inputs, require_known, secrets_among
-from mutant_killer.action.modes import ERROR_VERDICT, run_backfill, run_gate
-from mutant_killer.action.workflow import Workflow, mask
+from mutant_killer.action.modes import ERROR_VERDICT, RUNS
+from mutant_killer.action.workflow import Workflow, mask, open_workflow
 from mutant_killer.core.errors import ExitCode, ExplainedError
 from mutant_killer.render.progress import TerminalProgress
 from mutant_killer.render.summary import error_summary
@@ -19,10 +20,9 @@ from mutant_killer.steps.guard import guarded
 from mutant_killer.steps.job import LOG_NAME, start_job
 
 _RESULT_FOLDER = "mutant-killer-results"
-_RUNS = {"gate": run_gate, "backfill": run_backfill}
 
 
-def main() -> int:
+def main(in_image: bool) -> int:
     if isinstance(sys.stdout, TextIOWrapper):
         # The runner reads UTF-8, and a mask must reach it before anything on standard error.
         sys.stdout.reconfigure(encoding="utf-8", errors="replace", line_buffering=True)
@@ -30,29 +30,34 @@ def main() -> int:
     environment = usable_environment(os.environ, workspace)
     inputs = read_inputs(environment)
     mask(secrets_among(inputs, {}))
-    with handing_back(workspace, environment):
-        return _run(workspace, inputs, Workflow(environment, secrets_among(inputs, environment)))
+    with handing_back(workspace):
+        return _run(workspace, inputs, environment, in_image)
 
 
-def _run(workspace: Path, inputs: dict[str, str], workflow: Workflow) -> ExitCode:
-    environment, log = workflow.environment, None
-    try:
-        with guarded(workflow.secrets):
-            require_known(inputs)
-            settings = load_settings(workspace, environment, inputs)
-            settings = replace(settings, output=settings.output or _RESULT_FOLDER)
-            mode = choose_mode(settings.mode, environment.get("GITHUB_EVENT_NAME", ""))
-            with (
-                TerminalProgress(settings.verbose) as progress,
-                start_job(workspace, environment, settings, progress) as job,
-            ):
+def _run(
+    workspace: Path, inputs: dict[str, str], environment: dict[str, str], in_image: bool
+) -> ExitCode:
+    with open_workflow(environment, secrets_among(inputs, environment)) as workflow:
+        log = None
+        try:
+            with guarded(workflow.secrets), ExitStack() as stack:
+                require_known(inputs)
+                settings = load_settings(workspace, environment, inputs)
+                settings = replace(settings, output=settings.output or _RESULT_FOLDER)
+                mode = choose_mode(settings.mode, environment.get("GITHUB_EVENT_NAME", ""))
+                if in_image:
+                    settings = stack.enter_context(
+                        confining_builds(workspace, environment, settings)
+                    )
+                progress = stack.enter_context(TerminalProgress(settings.verbose))
+                job = stack.enter_context(start_job(workspace, environment, settings, progress))
                 log = job.output / LOG_NAME
                 workflow.set_outputs({"results": _for_later_steps(job.output, workspace)})
-                return _RUNS[mode](job, workflow)
-    except ExplainedError as error:
-        has_log = log and log.is_file() and log.stat().st_size
-        _report(error, _for_later_steps(log, workspace) if log and has_log else None, workflow)
-        return error.exit_code
+                return RUNS[mode](job, workflow)
+        except ExplainedError as error:
+            has_log = log and log.is_file() and log.stat().st_size
+            _report(error, _for_later_steps(log, workspace) if log and has_log else None, workflow)
+            return error.exit_code
 
 
 def _report(error: ExplainedError, log: Path | None, workflow: Workflow) -> None:

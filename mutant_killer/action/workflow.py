@@ -1,6 +1,7 @@
 """What we tell the runner: masks, annotations, outputs and the job summary."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -23,6 +24,7 @@ def mask(secrets: Secrets) -> None:
 class Workflow:
     environment: Mapping[str, str] = field(repr=False)
     secrets: Secrets
+    _pending: dict[str, str] = field(default_factory=dict)
 
     @property
     def repository_url(self) -> str:
@@ -43,6 +45,20 @@ class Workflow:
         self._append("GITHUB_STEP_SUMMARY", markdown)
 
     def _append(self, variable: str, text: str) -> None:
-        if path := self.environment.get(variable):
-            with Path(path).open("a", encoding="utf-8", errors="replace") as file:
-                file.write(text)
+        self._pending[variable] = self._pending.get(variable, "") + text
+
+    def flush(self) -> None:
+        for variable, text in self._pending.items():
+            if path := self.environment.get(variable):
+                with Path(path).open("a", encoding="utf-8", errors="replace") as file:
+                    file.write(text)
+
+
+@contextmanager
+def open_workflow(environment: Mapping[str, str], secrets: Secrets) -> Iterator[Workflow]:
+    """Writes the runner's files last, as they are shut while builds run in the image."""
+    workflow = Workflow(environment, secrets)
+    try:
+        yield workflow
+    finally:
+        workflow.flush()

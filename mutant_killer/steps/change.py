@@ -33,7 +33,7 @@ def find_change(job: Job) -> Change:
 
 def changed_code(git: Git, base: str) -> dict[str, list[Hunk]]:
     untracked = git.names("ls-files", "--others", "--exclude-standard", "--", *_CODE)
-    with tempfile.TemporaryDirectory(prefix="mk-") as scratch:
+    with tempfile.TemporaryDirectory(prefix="mk-", ignore_cleanup_errors=True) as scratch:
         seeing = _also_seeing(git, untracked, Path(scratch)) if untracked else git
         files = parse_patch(seeing("diff", *PATCH_OPTIONS, base, "--", *_CODE))
     return {path: hunks for path, hunks in files.items() if is_plain_file(git.root / path)}

@@ -83,7 +83,9 @@ class Workbench:
         return status.st_ctime_ns, status.st_size
 
     def _is_leftover(self, path: Path) -> bool:
-        ours = path in (self._job.cache, self._job.output, self._folder)
+        # Git lists what is in a folder that ignores itself, as ours do.
+        checkout, folders = self._job.git.root, (self._job.cache, self._job.output, self._folder)
+        ours = any(path.is_relative_to(f) and not checkout.is_relative_to(f) for f in folders)
         return ours or any(engine.is_leftover(path) for engine in ENGINES.values())
 
 

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 from collections.abc import Callable
 from hashlib import sha256
 from pathlib import Path
@@ -9,6 +10,8 @@ from pathlib import Path
 from filelock import FileLock
 
 _DONE = ".complete"
+# A cache that was filled as the image was built, and that builds cannot change.
+_PREFETCHED = Path(sys.prefix, "share/mutant-killer")
 
 
 def cached(cache: Path, name: str, key: str, fill: Callable[[Path], None]) -> Path:
@@ -17,6 +20,8 @@ def cached(cache: Path, name: str, key: str, fill: Callable[[Path], None]) -> Pa
     Nothing may write to it afterwards: a folder that has changed is made anew.
     """
     folder = cache / f"{name}-{sha256(key.encode(errors='replace')).hexdigest()[:16]}"
+    if (_PREFETCHED / folder.name / _DONE).is_file():
+        return _PREFETCHED / folder.name
     cache.mkdir(parents=True, exist_ok=True)
     with FileLock(f"{folder}.lock"):
         if not _is_whole(folder):

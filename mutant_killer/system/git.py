@@ -8,6 +8,7 @@ from pathlib import Path
 
 from mutant_killer.core.errors import InputError, ToolError
 from mutant_killer.core.secrets import REPOSITORY_VARIABLES, basic_credentials
+from mutant_killer.system import builder
 from mutant_killer.system.text import decode, encode
 
 _LONGEST_CALL_SECONDS = 1800
@@ -44,14 +45,18 @@ class Git:
 
     def __call__(self, *arguments: str, stdin: str = "") -> str:
         remedy = "Mend what git reports below, then run this again."
+        identity, environment = builder.for_git(self.root), self.environment
+        if identity.get("user") == builder.ID:
+            environment = {"PATH": environment.get("PATH", os.defpath), **_STEADY}
         try:
             done = subprocess.run(
                 ["git", *_OPTIONS, *arguments],
                 cwd=self.root,
-                env=self.environment,
+                env=environment,
                 input=encode(stdin),
                 capture_output=True,
                 timeout=_LONGEST_CALL_SECONDS,
+                **identity,
             )
         except FileNotFoundError as error:
             raise ToolError("`git` is not installed, or not on the PATH.", "Install it.") from error

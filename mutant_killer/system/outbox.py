@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mutant_killer.core.naming import BRANCH_FOLDER, BRANCH_PREFIX
+from mutant_killer.system.builder import unconfined
 from mutant_killer.system.git import Git
 from mutant_killer.system.workspace import share_history
 
@@ -62,7 +63,10 @@ class Outbox:
 
 @contextmanager
 def open_outbox(checkout: Git, url: str, server_url: str, token: str) -> Iterator[Outbox]:
-    with tempfile.TemporaryDirectory(prefix="mk-outbox-", ignore_cleanup_errors=True) as folder:
+    with (
+        unconfined(),
+        tempfile.TemporaryDirectory(prefix="mk-outbox-", ignore_cleanup_errors=True) as folder,
+    ):
         root = Path(folder).resolve()
         share_history(checkout, root)
         git = Git(root, checkout.environment)

@@ -19,6 +19,7 @@ from typing import TextIO
 from mutant_killer.core.engine import Finished, Progress
 from mutant_killer.core.errors import TimeLimitError, ToolError
 from mutant_killer.core.secrets import Secrets
+from mutant_killer.system import builder
 
 _COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 _POLL_SECONDS = 0.05
@@ -36,7 +37,7 @@ class LoggedShell:
         progress: Progress,
         deadline: float = inf,
     ) -> None:
-        self.environment = environment
+        self.environment: Mapping[str, str] = {**environment, **builder.variables_for_builds()}
         self.deadline = deadline
         """On the monotonic clock."""
         self._secrets = secrets
@@ -118,6 +119,7 @@ class LoggedShell:
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
                 start_new_session=True,
+                **builder.for_builds(),
             )
         except OSError as error:
             raise ToolError(
@@ -166,7 +168,10 @@ class LoggedShell:
         import psutil
 
         def is_ours(process: psutil.Process) -> bool:
-            with suppress(psutil.Error):
+            with suppress(psutil.Error), builder.seeing_builds():
+                # The builds' own user gives away even a process that has shed its environment.
+                if number is None and builder.is_confined() and process.uids().real == builder.ID:
+                    return process.status() != psutil.STATUS_ZOMBIE
                 tagged = process.environ().get(self._tag)
                 return tagged is not None and number in (None, tagged)
             return False

@@ -21,7 +21,9 @@ def copy_checkout(
     to.mkdir(parents=True)
     copier = _Copier(git.root, to, is_leftover)
     for path in files:
-        copier.copy(path.rstrip("/"))
+        # Such as a key that a login step left for its owner alone. Builds may not see it.
+        with suppress(PermissionError):
+            copier.copy(path.rstrip("/"))
     ignored = git.names("ls-files", "--others", "--ignored", "--exclude-standard", "--directory")
     for path in ignored:
         copier.copy_ignored(path.rstrip("/"))
@@ -106,7 +108,8 @@ def share_history(git: Git, to: Path) -> None:
     )
     (to / ".git/objects/info/alternates").write_text(f"{git.own_path('objects').resolve()}\n")
     refs = git("for-each-ref", "--format=%(objectname) %(refname)", "refs/tags", "refs/remotes")
-    (to / ".git/packed-refs").write_text(refs, errors="surrogateescape")
+    # Git does without the header, but the .NET SDK's own reader does not.
+    (to / ".git/packed-refs").write_text(f"# pack-refs with: \n{refs}", errors="surrogateescape")
     if (shallow := git.own_path("shallow")).exists():
         shutil.copy(shallow, to / ".git")
     if head := git.commit("HEAD"):

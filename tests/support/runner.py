@@ -62,23 +62,29 @@ class Job:
     def run(self, env=None, **inputs):
         """In the names of `inputs`, an underscore stands for a hyphen."""
         files = self.checkout.root.parent
-        (files / "event.json").write_text(json.dumps(self.payload))
-        for name in ("output", "summary"):
-            (files / name).write_text("")
+        for name in ("workflow", "file_commands"):
+            (files / name).mkdir(exist_ok=True)
+        event = files / "workflow/event.json"
+        output, summary = files / "file_commands/output", files / "file_commands/summary"
+        event.write_text(json.dumps(self.payload))
+        output.write_text("")
+        summary.write_text("")
         given = dict.fromkeys(ACTION["inputs"], "")
         given |= {name.replace("_", "-"): value for name, value in inputs.items()}
         variables = {f"INPUT_{name.upper()}": value for name, value in given.items()} | {
             "GITHUB_ACTIONS": "true",
             "GITHUB_EVENT_NAME": self.event,
-            "GITHUB_EVENT_PATH": str(files / "event.json"),
-            "GITHUB_OUTPUT": str(files / "output"),
-            "GITHUB_STEP_SUMMARY": str(files / "summary"),
+            "GITHUB_EVENT_PATH": str(event),
+            "GITHUB_OUTPUT": str(output),
+            "GITHUB_STEP_SUMMARY": str(summary),
             "GITHUB_WORKSPACE": str(self.checkout.root),
             "GITHUB_REPOSITORY": "owner/name",
         }
-        command = [sys.executable, "-I", ROOT / "entrypoint.py"]
-        ran = run(command, self.checkout.root, variables | (env or {}))
-        written = re.findall(r"^(.+?)<<(.+)\n(.*)\n\2$", (files / "output").read_text(), re.M)
+        ran = self.start(variables | (env or {}))
+        written = re.findall(r"^(.+?)<<(.+)\n(.*)\n\2$", output.read_text(), re.M)
         outputs = {name: value for name, _, value in written}
         assert outputs.keys() <= ACTION["outputs"].keys()
-        return Step(ran.code, ran.out, ran.err, (files / "summary").read_text("utf-8"), outputs)
+        return Step(ran.code, ran.out, ran.err, summary.read_text("utf-8"), outputs)
+
+    def start(self, variables):
+        return run([sys.executable, "-I", ROOT / "entrypoint.py"], self.checkout.root, variables)
