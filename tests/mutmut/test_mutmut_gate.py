@@ -92,8 +92,7 @@ def test_tests_that_cannot_run_side_by_side_kill_nothing(shop, tmp_path):
 def test_holds_a_lock():
     with open({str(tmp_path / "lock")!r}, "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        shop.prices.table()
-        time.sleep(0.7)
+        time.sleep(1 if shop.prices.table() == list(range(12)) else 0.2)
 """
     shop.write("tests/test_lock.py", test).commit()
     shop.write(PRICES, f"{shop.read(PRICES)}def table():\n    return {list(range(12))}\n")

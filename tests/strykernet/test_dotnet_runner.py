@@ -35,7 +35,11 @@ def test_only_the_selected_test_takes_credit(rating, framework):
     with started(rating, "strykernet") as (runner, root):
         survivors = tuple(m for m in runner.mutate(MutationRequest(SCOPE)).mutants if m.uncaught)
         assert [mutant.replacement for mutant in survivors] == ["rating > 8", "rating > 4"]
-        (root / OLD).write_text(rating.read(OLD).replace("(6,", "(4,"))
+        # Another file kills the other survivor, with a test whose name holds the selected one's.
+        other = (
+            rating.read(OLD).replace("(6,", "(4,").replace("Ratings.Tests", "A.B.EdgeTests.Edges")
+        )
+        (root / OLD).write_text(other)
         check = assertion.format("Rating.Band(rating)")
         method = f"{row} public void Edge(int rating, string band) {{ Assert.{check}; }}"
         (root / NEW).write_text(text := f"namespace A.B {{ class EdgeTests {{ {method} }} }}")

@@ -1,10 +1,12 @@
 """Judging mutants: each is written into the source, and meets the tests in a fresh process."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from queue import SimpleQueue
 
 from mutant_killer.core.engine import Progress
+from mutant_killer.core.errors import TimeLimitError
 from mutant_killer.core.mutant import Mutant, Status
 from mutant_killer.engines.mutmut.lane import Case, Lane, Pick, Session
 from mutant_killer.engines.mutmut.survey import Survey
@@ -39,14 +41,10 @@ class Trial:
                 free.put(lane)
 
         mutants = []
-        pool = ThreadPoolExecutor(len(lanes))
-        try:
+        with _threads(len(lanes)) as pool:
             for mutant in pool.map(judge_one, edits):
                 mutants.append(mutant)
                 progress.advance(len(mutants), len(edits))
-        finally:
-            # Ctrl-C must not wait for a test: the shell ends what is still running.
-            pool.shutdown(wait=False, cancel_futures=True)
         return [
             self._judge(edit, lanes[0], patient=True) if mutant.status is Status.TIMEOUT else mutant
             for edit, mutant in zip(edits, mutants, strict=True)
@@ -57,15 +55,9 @@ class Trial:
         reaches = [self._survey.reach(edit) for edit in edits]
         shared = any(reach.shared for reach in reaches)
         pick = self._survey.pick if shared else _pick([c for r in reaches for c in r.cases])
-        pool = ThreadPoolExecutor(len(lanes))
-        try:
-            limit = _SLOWDOWN * self._survey.session.seconds + _PATIENT_SECONDS
-            runs = list(
-                pool.map(lambda lane: lane.run(pick, self._arguments, timeout=limit), lanes)
-            )
-            return all(session.green for session in runs)
-        finally:
-            pool.shutdown(wait=False)
+        with _threads(len(lanes)) as pool:
+            runs = list(pool.map(lambda lane: self._unmutated(pick, lane), lanes))
+        return all(session.green for session in runs)
 
     def _judge(self, edit: Edit, lane: Lane, patient: bool) -> Mutant:
         reach = self._survey.reach(edit)
@@ -104,10 +96,12 @@ class Trial:
         if session.ended and pick != self._survey.pick:
             pick = Pick(pick.files, frozenset(case.name for case in session.cases))
         if pick not in self._controls:
-            whole = self._survey.session.seconds
-            limit = _SLOWDOWN * whole + _PATIENT_SECONDS
-            self._controls[pick] = lane.run(pick, self._arguments, bail=True, timeout=limit).green
+            self._controls[pick] = self._unmutated(pick, lane).green
         return self._controls[pick]
+
+    def _unmutated(self, pick: Pick, lane: Lane) -> Session:
+        limit = _SLOWDOWN * self._survey.session.seconds + _PATIENT_SECONDS
+        return lane.run(pick, self._arguments, bail=True, timeout=limit)
 
     def _verdict(self, mutant: Mutant, session: Session) -> Mutant:
         if session.green:
@@ -129,6 +123,20 @@ class Trial:
             if (pick.files is None or case.file in pick.files)
             and (pick.names is None or case.name in pick.names)
         ]
+
+
+@contextmanager
+def _threads(number: int) -> Iterator[ThreadPoolExecutor]:
+    pool = ThreadPoolExecutor(number)
+    try:
+        yield pool
+    except TimeLimitError:
+        # The others are out of time too, and must put their source back before the caller goes on.
+        pool.shutdown(cancel_futures=True)
+        raise
+    finally:
+        # Ctrl-C must not wait for a test: the shell ends what is still running.
+        pool.shutdown(wait=False, cancel_futures=True)
 
 
 def _pick(cases: Sequence[Case]) -> Pick:

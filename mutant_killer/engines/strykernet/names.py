@@ -38,10 +38,9 @@ def classes_of(names: Iterable[str]) -> list[str]:
 
 
 def filter_for(names: Iterable[str], within: str) -> str:
-    """A VSTest filter for exactly these methods. `within` is the project's own filter."""
-    either = "|".join(
-        rf"FullyQualifiedName={name}|FullyQualifiedName~{name}\(" for name in sorted(names)
-    )
+    """A VSTest filter for these methods and their rows, and for any name that holds theirs.
+    `within` is the project's own filter."""
+    either = "|".join(f"FullyQualifiedName~{name}" for name in sorted(names))
     return f"({within})&({either})" if within else either
 
 

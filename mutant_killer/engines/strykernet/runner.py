@@ -95,7 +95,7 @@ class StrykerNetRunner:
         if not launcher.uses_mtp:
             own = launcher.config.values.get("test-case-filter", "")
             changes["test-case-filter"] = filter_for(chosen, own)
-            return mutation.run(changes, may_reach_nothing=True)
+            return [_credit(m, chosen) for m in mutation.run(changes, may_reach_nothing=True)]
         # This runner reads no filter and names no killer, so a kill is the selection's only if
         # the mutant lives without it.
         mutants = mutation.run(changes, may_reach_nothing=True)
@@ -124,6 +124,12 @@ class StrykerNetRunner:
             if project := project_of(self._root, path):
                 found.setdefault(project.path, (project, []))[1].append(path)
         return list(found.values())
+
+
+def _credit(mutant: Mutant, chosen: frozenset[str]) -> Mutant:
+    killers = tuple(name for name in mutant.killed_by if name in chosen)
+    status = Status.SURVIVED if mutant.killed_by and not killers else mutant.status
+    return mutant._replace(status=status, killed_by=killers)
 
 
 def _joined(runs: Sequence[SuiteRun]) -> SuiteRun:
