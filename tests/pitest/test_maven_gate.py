@@ -131,7 +131,21 @@ def test_skipped_tests_are_not_taken_for_weak_ones(repo):
     assert "the build skips them" in ran.text
 
 
-def test_a_test_plugin_that_runs_no_test_is_named(repo):
+def test_a_setup_in_which_pitest_runs_no_test_is_named(repo):
+    none = "<configuration><includedTestMethods>none</includedTestMethods></configuration>"
+    as_new(repo, "maven-frameworks").edit(
+        "junit4/src/test/java/shop/AgeTest.java",
+        "@BeforeClass\n    public static",
+        "@org.junit.Before public",
+    )
+    repo.edit("pom.xml", "</plugins>", PITEST_PLUGIN.replace("</plugin>", f"{none}</plugin>"))
+    ran = repo.cli("gate", "--base", "main", "--project", "junit4")
+    assert ran.code == 4, ran
+    assert "Pitest ran none of the tests in junit4" in ran.text
+    assert "Pitest 1.25.9, junit 4.13.2" in ran.text
+
+
+def test_a_test_plugin_that_is_too_old_for_junit_is_named(repo):
     as_new(repo, "maven-frameworks")
     repo.edit("pom.xml", "</plugins>", PITEST_PLUGIN.replace("1.2.3", "1.1.2"))
     ran = repo.cli("gate", "--base", "main", "--project", "junit6")
@@ -151,4 +165,18 @@ def test_a_junit_4_method_in_an_excluded_category_kills_nothing(repo, set_up):
         repo.edit(test, "@BeforeClass\n    public static", f"{set_up} public")
     excluded = "--build-args=-DexcludedGroups=java.lang.Runnable"
     ran = repo.gate("--base", "main", "--project", "junit4", excluded)
+    assert verdicts(ran.json) == WEAK_AT_THE_BOUNDARY
+
+
+def test_a_mutant_that_stalls_only_once_is_no_timeout(repo, tmp_path):
+    stalls_once = f"""@Test public void at18() throws Exception {{
+        if (!age.isAdult(18) && new java.io.File("{tmp_path}/stalled").createNewFile()) {{
+            Thread.sleep(600_000);
+        }}
+    }} @Test"""
+    as_new(repo, "maven-frameworks").edit(
+        "junit4/src/test/java/shop/AgeTest.java", "@Test", stalls_once
+    )
+    ran = repo.gate("--base", "main", "--project", "junit4")
+    assert (tmp_path / "stalled").exists()
     assert verdicts(ran.json) == WEAK_AT_THE_BOUNDARY

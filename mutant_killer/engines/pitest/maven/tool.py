@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from pathlib import Path
 from posixpath import dirname, normpath
-from xml.etree import ElementTree
 
 from mutant_killer.core.engine import Site
 from mutant_killer.engines.pitest.build import Build
@@ -44,6 +43,8 @@ class Maven:
 
     def _read(self, root: Path, folder: str) -> tuple[list[str], list[str]]:
         """The folders of its modules, in any profile, and of its parent."""
+        from xml.etree import ElementTree
+
         pom = root / folder / _POM
         if not pom.is_file():
             return [], []
@@ -54,14 +55,14 @@ class Maven:
                 # Maven will say what is wrong with it.
                 return [], []
             self._links[key] = (
-                _folders(folder, top.findall(".//{*}modules/{*}module")),
-                _folders(folder, top.findall("{*}parent/{*}relativePath")),
+                _folders(folder, [it.text for it in top.findall(".//{*}modules/{*}module")]),
+                _folders(folder, [top.findtext("{*}parent/{*}relativePath")]),
             )
         return self._links[key]
 
 
-def _folders(start: str, links: list[ElementTree.Element]) -> list[str]:
-    texts = [(link.text or "").strip().replace("\\", "/") for link in links]
+def _folders(start: str, links: list[str | None]) -> list[str]:
+    texts = [(link or "").strip().replace("\\", "/") for link in links]
     folders = [dirname(text) if text.endswith(".xml") else text for text in texts if text]
     paths = [normpath(f"{start or '.'}/{folder}") for folder in folders]
     return ["" if path == "." else path for path in paths if not path.startswith("..")]
