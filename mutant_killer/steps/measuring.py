@@ -1,6 +1,5 @@
 """Mutating each project's part of a plan, side by side where the machine has cores to spare."""
 
-import os
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack
@@ -14,6 +13,7 @@ from mutant_killer.steps.job import Job
 from mutant_killer.steps.selection import Work
 from mutant_killer.steps.sifting import file_notes, require_finished, sift
 from mutant_killer.steps.workbench import Workbench, open_workbench
+from mutant_killer.system.cores import usable_cores
 
 # Each tool runs its mutants on several cores, so the gain is in installing, building and starting.
 _CORES_FOR_A_PROJECT = 2
@@ -33,7 +33,7 @@ def measure(workbench: Workbench, work: Work) -> MutationRun:
 def measure_all(job: Job, work: Sequence[Work]) -> list[MutationRun]:
     """In the order of `work`, whichever ends first."""
     queues = list(group(range(len(work)), lambda index: _queue_of(job, work[index])).values())
-    lanes = min(len(queues), _cores() // _CORES_FOR_A_PROJECT, _MOST_AT_ONCE)
+    lanes = min(len(queues), usable_cores() // _CORES_FOR_A_PROJECT, _MOST_AT_ONCE)
     if lanes > 1:
         return _side_by_side(job, work, queues, lanes)
     with open_workbench(job) as workbench:
@@ -91,7 +91,3 @@ def _queue_of(job: Job, work: Work) -> object:
     folder = job.git.root / work.project
     marks = (mark for mark in _MARKS_OF_A_SHARED_FOLDER if (folder / mark).exists())
     return next(marks, (work.engine, work.project))
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

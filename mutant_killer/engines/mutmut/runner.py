@@ -1,6 +1,5 @@
 """One Python project: mutmut makes the mutants, and the project's own pytest judges them."""
 
-import os
 import re
 import shutil
 from collections.abc import Sequence
@@ -24,6 +23,7 @@ from mutant_killer.engines.mutmut.lane import Lane, Pick, Session
 from mutant_killer.engines.mutmut.survey import survey
 from mutant_killer.engines.mutmut.tool import Edit, Listing, Tool
 from mutant_killer.engines.mutmut.trial import Trial
+from mutant_killer.system.cores import usable_cores
 from mutant_killer.system.folders import is_below
 from mutant_killer.system.text import read_text
 
@@ -83,7 +83,7 @@ class MutmutRunner:
             else:
                 missed.append(edit.mutant._replace(status=Status.NO_COVERAGE, tests_run=0))
         self._site.progress.stage("Testing the Python mutants")
-        most = 1 if request.isolated else min(os.cpu_count() or 1, _MOST_LANES)
+        most = 1 if request.isolated else min(usable_cores(), _MOST_LANES)
         width = min(most, len(reached) // _MUTANTS_WORTH_A_LANE)
         lanes = self._ready(width) if width > 1 else [lane]
         trial = Trial(found, listing.arguments, itemise=chosen is not None)
