@@ -4,11 +4,12 @@ import sys
 from support.repo import ROOT, run
 
 COMMAND = [sys.executable, "-m", "benchmarks"]
+PACKAGE = json.dumps({"scripts": {"test": "node --test"}})
 SOURCE = "export function f(a) {\n  // Doubles.\n  return a * 2;\n}\n"
 
 
 def test_the_rule_takes_the_newest_small_changes_of_code_whose_tests_pass(repo, tmp_path):
-    repo.write("package.json", "{}").write("src/f.js", SOURCE).commit()
+    repo.write("package.json", PACKAGE).write("src/f.js", SOURCE).commit()
     repo.edit("src/f.js", "a * 2", "a * 3").commit()
     second = repo.edit("src/f.js", "a * 3", "a * 4").commit()
     repo.edit("src/f.js", "a * 4", "broken").commit()
