@@ -13,7 +13,7 @@ from mutant_killer.core.diff import PATCH_OPTIONS, added_lines, parse_patch
 from mutant_killer.core.engine import Scope
 from mutant_killer.core.roles import Role
 from mutant_killer.languages.source import parse
-from mutant_killer.steps.selection import place_of
+from mutant_killer.steps.places import place_of
 
 _MOST_LINES = 60
 _MOST_FILES = 3

@@ -68,7 +68,7 @@ def _job_for(
             progress.stage("Cloning")
             given = {"output": settings.output, "cache-dir": settings.cache_dir}
             given["prompt-dir"] = settings.prompt_dir
-            here = {name: str(folder / Path(p).expanduser()) for name, p in given.items() if p}
+            here = {name: str(folder / p) for name, p in given.items() if p}
             folder = stack.enter_context(cloned(invocation.operands[0], environment, settings))
             settings = load_settings(folder, environment, invocation.given | here)
             # Someone else's repository does not choose which of our secrets its build sees.
@@ -97,11 +97,10 @@ def _plan(job: Job, invocation: Invocation) -> Reply:
 
 
 def _analyze(job: Job, invocation: Invocation) -> Reply:
-    from mutant_killer.steps.analyze import analyze
+    from mutant_killer.steps.analyze import analyze_as_asked
 
-    gated = not invocation.given.keys().isdisjoint({"threshold", "base"})
     reports = [job.folder / operand for operand in invocation.operands]
-    return _result_reply(job, analyze(job, reports, gated, "threshold" in invocation.given))
+    return _result_reply(job, analyze_as_asked(job, reports, invocation.given))
 
 
 def _backfill(job: Job, invocation: Invocation) -> Reply:

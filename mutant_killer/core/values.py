@@ -9,6 +9,8 @@ from decimal import Decimal
 from mutant_killer.core.shard import MOST_SHARDS, Shard
 
 _SECONDS = {"h": 3600, "m": 60, "s": 1, "": 1}
+# The system's timers overflow a little above this.
+_LONGEST_WAIT = 24 * 86400.0
 _AMOUNT = r"(\d+(?:\.\d+)?)\s*(h(?:ours?|rs?)?|m(?:in(?:ute)?s?)?|s(?:ec(?:ond)?s?)?|$)\s*"
 _SWITCH = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(
     ("false", "no", "off", "0"), False
@@ -29,7 +31,7 @@ def seconds(text: str) -> float:
     if re.fullmatch(f"(?:{_AMOUNT})+", text):
         total = sum(float(n) * _SECONDS[unit[:1]] for n, unit in re.findall(_AMOUNT, text))
         if total > 0:
-            return total
+            return min(total, _LONGEST_WAIT)
     raise ValueError("a time such as 90s, 20m or 1h30m")
 
 

@@ -21,7 +21,7 @@ def mutate_files(job: Job, names: Sequence[str]) -> Result:
     paths = {path for name in names for path in _source_at(job, selector, name)}
     plan = selector.plan({path: every_line(read_text(job.git.root / path)) for path in paths})
     result = measure(job, plan, Result((), job.settings.threshold, plan.passed_over))
-    save_result(result, job.output)
+    save_result(result, job.output, job.secrets.blank)
     save_html_report(job, result)
     return result
 

@@ -12,7 +12,6 @@ from mutant_killer.core.proposal import Delivery, Fate, Harvest, Judgement, Prop
 from mutant_killer.core.result import Result, Verdict
 from mutant_killer.core.score import Counts, show_percent
 from mutant_killer.render import words
-from mutant_killer.render.diff import diff_lines
 from mutant_killer.render.findings import Findings, Some, by_line, find, first, weakest_functions
 from mutant_killer.render.inert import one_line, shorten
 from mutant_killer.render.screen import Blank, Screen
@@ -152,6 +151,8 @@ def _print_unscored(screen: Screen, found: Findings) -> None:
 
 
 def _print_proposal(screen: Screen, proposal: Proposal) -> None:
+    from mutant_killer.render.diff import diff_lines
+
     for edit in proposal.edits:
         screen.line()
         for line in diff_lines(edit):

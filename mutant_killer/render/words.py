@@ -34,6 +34,8 @@ def headline(result: Result) -> str:
     if not counts.scored:
         nothing = "no mutants were scored" if result.mutants else "no mutants"
         if unmeasured := _unmeasured(result):
+            if verdict is Verdict.PASSED:
+                return f"Passed, but nothing was checked: {unmeasured} not measured"
             nothing += f"; {unmeasured} not measured"
         return nothing.capitalize() if verdict is Verdict.NOT_GATED else f"Passed: {nothing}"
     if verdict is Verdict.NOT_GATED:

@@ -5,7 +5,7 @@ reading the earlier versions.
 """
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from decimal import Decimal
 from itertools import compress
@@ -54,10 +54,10 @@ def result_text(result: Result) -> Iterator[str]:
     yield "\n]}\n"
 
 
-def save_result(result: Result, folder: Path) -> None:
+def save_result(result: Result, folder: Path, blank: Callable[[str], str] = str) -> None:
     try:
         with replacing(folder / RESULT_NAME) as draft, draft.open("w", encoding="ascii") as file:
-            file.writelines(result_text(result))
+            file.writelines(map(blank, result_text(result)))
     except OSError as error:
         raise InputError(
             f"The result cannot be saved in {folder}: {error.strerror}.",

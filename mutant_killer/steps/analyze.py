@@ -1,6 +1,6 @@
 """Analyze: merge reports that exist already, show the weakest code, and gate on it if asked."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -18,8 +18,8 @@ from mutant_killer.reports.report import Report, collector_paused
 from mutant_killer.reports.result_file import RESULT_NAME, save_result
 from mutant_killer.reports.sources import Sources
 from mutant_killer.steps.change import Change, find_change
-from mutant_killer.steps.html_report import HTML_NAME, save_html_report
-from mutant_killer.steps.job import CODE_SUFFIXES, Job
+from mutant_killer.steps.html_report import save_html_report
+from mutant_killer.steps.job import CODE_SUFFIXES, HTML_NAME, Job
 from mutant_killer.steps.selection import Selector
 from mutant_killer.steps.sharding.joining import join
 from mutant_killer.steps.sifting import (
@@ -32,6 +32,13 @@ from mutant_killer.steps.sifting import (
 from mutant_killer.steps.waiver import find_waiver
 
 _MOST_FILES_OUTSIDE_GIT = 200_000
+
+
+def analyze_as_asked(job: Job, reports: Sequence[Path], given: Collection[str]) -> Result:
+    """`given` names the flags or inputs. The file's `threshold` and `base` ask for no gate."""
+    if "base" not in given:
+        job = replace(job, settings=replace(job.settings, base=""))
+    return analyze(job, reports, "threshold" in given or "base" in given, "threshold" in given)
 
 
 @collector_paused()
@@ -50,7 +57,7 @@ def analyze(job: Job, reports: Sequence[Path], gated: bool, own_threshold: bool 
     each = [load_report(file, sources) for file in files]
     if any(report.shard for report in each):
         result = _of_shards(job, each, change, gated, own_threshold, in_git)
-        save_result(result, job.output)
+        save_result(result, job.output, job.secrets.blank)
         save_html_report(job, result, sources, {})
         return result
     merged = merge(each)
@@ -69,7 +76,7 @@ def analyze(job: Job, reports: Sequence[Path], gated: bool, own_threshold: bool 
         files=tuple(dict.fromkeys((*stale_notes(merged.stale), *result.files))),
         notes=tuple(dict.fromkeys((*notes, *result.notes, *_remarks(merged)))),
     )
-    save_result(result, job.output)
+    save_result(result, job.output, job.secrets.blank)
     save_html_report(job, result, sources, merged.stale)
     return result
 
@@ -177,7 +184,7 @@ def _on_the_change(
     absent = {path: "not in the reports" for path in scope if path not in by_path}
     unsaid = {path: lines for path, lines in scope.items() if path not in said}
     files = (*passed_over, *said.values(), *file_notes(unsaid, mutants, absent))
-    notes = () if scope or files else (f"No source file has changed since {change.base[:10]}.",)
+    notes = () if scope or files else (change.why_no_source(),)
     return Result(tuple(mutants), None, files, notes, base=change.base, commit=change.commit)
 
 
@@ -195,8 +202,7 @@ def _doubts(each: list[Report], merged: Report, result: Result) -> Iterator[Expl
     try:
         for report in each:
             require_finished(report.mutants)
-        if len(result.mutants) < len(merged.mutants):
-            require_finished(result.mutants)
+        require_finished(result.mutants)
     except ExplainedError as error:
         yield error
 

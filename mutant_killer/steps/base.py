@@ -1,48 +1,49 @@
-"""Finding the commit from which a change is measured, fetching as little as will do."""
-
-import os
-import re
-from collections.abc import Iterator
-from contextlib import suppress
+"""Choosing the commit from which a change is measured."""
 
 from mutant_killer.core.errors import InputError
 from mutant_killer.core.event import MERGE_GROUP, NEW_COMMIT, PUSH, Event
-from mutant_killer.core.spelling import did_you_mean
+from mutant_killer.steps.history import History
 from mutant_killer.steps.job import CODE_SUFFIXES, Job
-from mutant_killer.steps.remote import forge_of
-from mutant_killer.system.git import Git, GitError
-
-_DEEPER = ("--deepen=50", "--deepen=1000", "--unshallow")
-_FULL_HISTORY = "Name another with `base`, or check out the full history (`fetch-depth: 0`)."
 
 
-def find_base(job: Job) -> str:
-    history = History(job)
-    if job.settings.base:
-        return history.merge_base(job.settings.base)
+def find_base(job: Job, history: History) -> str:
     event = job.event
-    if event and event.pull_request_head:
-        return _pull_request_base(history, event)
-    if event and event.name == MERGE_GROUP:
-        return history.require(event.before)
-    if event and event.name == PUSH:
-        return _push_base(history, event)
-    base = history.merge_base(history.default_branch())
+    if not job.settings.base and event and (base := _base_of_event(history, event)):
+        return base
+    base = history.merge_base(job.settings.base or history.default_branch())
     if not event or base != history.head:
         return base
+    if any(path.endswith(CODE_SUFFIXES) for path in job.git.uncommitted()):
+        return base
+    return _base_when_on_the_base(history, event)
+
+
+def _base_of_event(history: History, event: Event) -> str | None:
+    if event.pull_request_head:
+        return _pull_request_base(history, event)
+    if event.name == MERGE_GROUP:
+        return history.require(event.before)
+    return _push_base(history, event) if event.name == PUSH else None
+
+
+def _base_when_on_the_base(history: History, event: Event) -> str:
+    """In CI, a change measured from the checkout itself would pass unchecked."""
     if event.name == NEW_COMMIT:
         parents = history.parents()
         return history.require(parents[0]) if parents else history.empty_tree()
-    if any(path.endswith(CODE_SUFFIXES) for path in job.git.uncommitted()):
+    if event.name == PUSH and not event.before and event.branch != event.default_branch:
+        return history.head
+    if base := _base_of_event(history, event):
         return base
     raise InputError(
-        f"The event `{event.name}` names no change, and the checkout adds nothing to the default "
-        "branch, so the gate would check nothing.",
-        "Run it on pull requests, check out the branch to be measured, or set `base`.",
+        f"The event `{event.name}` names no change, and the checkout adds nothing to the base, "
+        "so the gate would check nothing.",
+        "Run it on pull requests, check out the branch to be measured, or set `base` to an "
+        "earlier commit.",
     )
 
 
-def _pull_request_base(history: "History", event: Event) -> str:
+def _pull_request_base(history: History, event: Event) -> str:
     # The event's own base commit can be stale; the merge commit's first parent cannot.
     parents = history.parents()
     if parents[1:] == [event.pull_request_head]:
@@ -56,7 +57,7 @@ def _pull_request_base(history: "History", event: Event) -> str:
     return base
 
 
-def _push_base(history: "History", event: Event) -> str:
+def _push_base(history: History, event: Event) -> str:
     on_default = event.branch == event.default_branch
     if on_default and not event.before:
         return history.empty_tree()
@@ -69,132 +70,3 @@ def _push_base(history: "History", event: Event) -> str:
         return before
     # A new or rebased branch: all that it adds to the default branch is its change.
     return history.merge_base(history.default_branch())
-
-
-class History:
-    """The commits of a checkout that may be shallow."""
-
-    def __init__(self, job: Job) -> None:
-        self._job = job
-        self._git = job.git
-        self._fetch_trouble = ""
-        if not (head := self._git.commit("HEAD")):
-            raise InputError("The repository has no commit to compare with.", "Commit first.")
-        self.head = head
-        remotes = self._git("remote").split()
-        self.remote = "origin" if "origin" in remotes else next(iter(remotes), "")
-
-    def parents(self) -> list[str]:
-        """Read from the commit itself, as a shallow clone hides them."""
-        header = self._git("cat-file", "commit", self.head).partition("\n\n")[0]
-        return re.findall(r"^parent (\w+)$", header, re.MULTILINE)
-
-    def empty_tree(self) -> str:
-        return self._git("hash-object", "-t", "tree", os.devnull).strip()
-
-    def branch(self, name: str) -> str:
-        """As the remote has it."""
-        return f"{self.remote}/{name}" if self.remote else name
-
-    def default_branch(self) -> str:
-        if self._job.event and self._job.event.default_branch:
-            return self.branch(self._job.event.default_branch)
-        if self._git.commit(f"refs/remotes/{self.remote}/HEAD"):
-            return f"refs/remotes/{self.remote}/HEAD"
-        usual = (f"{self.remote}/main", f"{self.remote}/master", "main", "master", "trunk")
-        if known := next(filter(self._git.commit, usual), None):
-            return known
-        answer = self._ask_remote("ls-remote", "--symref", self.remote, "HEAD")
-        if named := re.match(r"ref: refs/heads/(\S+)", answer or ""):
-            return self.branch(named[1])
-        raise InputError(
-            "The default branch cannot be told.",
-            "Name the branch with `base`.",
-            self._fetch_trouble,
-        )
-
-    def find(self, name: str) -> str | None:
-        if commit := self._git.commit(name) or self._git.commit(f"{self.remote}/{name}"):
-            return commit
-        if ancestor := re.fullmatch(r"([^~^]+)([~^][~^\d]*)", name):
-            return self._find_ancestor(ancestor[1], ancestor[2])
-        wanted = name.removeprefix("refs/remotes/").removeprefix(f"{self.remote}/")
-        # Anything but a plain name would be read as a refspec, which can overwrite a branch.
-        if wanted[:1] in "+-" or self._git.ask("check-ref-format", f"refs/{wanted}") is None:
-            return None
-        depth = ["--depth=1"] if self._shallow_commits() else []
-        return self._git.commit("FETCH_HEAD") if self._fetch(depth, wanted) else None
-
-    def require(self, name: str) -> str:
-        if commit := self.find(name):
-            return commit
-        branches = self._git("for-each-ref", "--format=%(refname:short)").split()
-        raise InputError(
-            f"The base `{name}` is no branch or commit of this checkout or its remote.",
-            did_you_mean(name, branches, _FULL_HISTORY),
-            self._fetch_trouble,
-        )
-
-    def merge_base(self, name: str) -> str:
-        if base := self.meeting_point(self.require(name)):
-            return base
-        raise InputError(
-            f"No commit that HEAD shares with the base `{name}` can be found.",
-            _FULL_HISTORY,
-            self._fetch_trouble,
-        )
-
-    def meeting_point(self, tip: str) -> str | None:
-        for deeper in (*_DEEPER, None):
-            base = self._git.ask("merge-base", self.head, tip)
-            cut_off = self._shallow_commits()
-            if not cut_off or base in (self.head, tip):
-                return base
-            # Where history is cut off above the base, a nearer one may lie hidden.
-            if base and cut_off.isdisjoint(
-                self._git("rev-list", self.head, tip, f"^{base}").split()
-            ):
-                return base
-            if not deeper or not self._deepen(deeper, cut_off):
-                break
-        return None
-
-    def _find_ancestor(self, start: str, steps: str) -> str | None:
-        commit = self.find(start)
-        for deeper in (*_DEEPER, None) if commit else ():
-            if found := self._git.commit(f"{commit}{steps}"):
-                return found
-            cut_off = self._shallow_commits()
-            if not (deeper and cut_off and self._deepen(deeper, cut_off)):
-                break
-        return None
-
-    def _shallow_commits(self) -> frozenset[str]:
-        file = self._git.own_path("shallow")
-        return frozenset(file.read_text().split() if file.exists() else ())
-
-    def _deepen(self, deeper: str, cut_off: frozenset[str]) -> bool:
-        """A server need not know `--deepen`."""
-        return any(self._fetch([how], *cut_off) for how in dict.fromkeys((deeper, _DEEPER[-1])))
-
-    def _fetch(self, options: list[str], *wanted: str) -> bool:
-        self._job.progress.stage("Fetching commits")
-        plain = ("-q", "--no-tags", "--no-recurse-submodules", "--refmap=")
-        return self._ask_remote("fetch", *plain, *options, self.remote, *wanted) is not None
-
-    def _ask_remote(self, *arguments: str) -> str | None:
-        for git in self._logins() if self.remote else ():
-            try:
-                return git(*arguments)
-            except GitError as error:
-                self._fetch_trouble = error.details
-        return None
-
-    def _logins(self) -> Iterator[Git]:
-        """A checkout that kept no credentials needs the token of its forge."""
-        yield self._git
-        with suppress(InputError):
-            if (forge := forge_of(self._job)).token:
-                url = self._git.ask("config", f"remote.{self.remote}.url") or forge.git_url
-                git = self._git.with_token(forge.server_url, forge.token)
-                yield git.with_setting(f"url.{forge.git_url}.insteadOf", url)

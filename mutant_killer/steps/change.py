@@ -9,7 +9,8 @@ from pathlib import Path
 
 from mutant_killer.core.diff import PATCH_OPTIONS, Hunk, added_lines, line_before, parse_patch
 from mutant_killer.core.engine import Scope
-from mutant_killer.steps.base import History, find_base
+from mutant_killer.steps.base import find_base
+from mutant_killer.steps.history import History
 from mutant_killer.steps.job import CODE_SUFFIXES, Job
 from mutant_killer.system.folders import is_plain_file
 from mutant_killer.system.git import Git
@@ -24,11 +25,22 @@ class Change:
     lines: Scope
     """A file that was only renamed, or only lost lines, has none."""
 
+    def why_no_source(self) -> str:
+        """For a change in which every file, if there is any, was taken for a test."""
+        none = f"No source file has changed since {self.base[:10]}."
+        if tests := sorted(self.lines):
+            more = f" and {len(tests) - 3:,} more" if len(tests) > 3 else ""
+            return f"{none} Only tests have: {', '.join(f'`{path}`' for path in tests[:3])}{more}."
+        if self.base == self.commit:
+            return f"{none} That is HEAD itself; to measure commits, set `base` to an earlier one."
+        return none
+
 
 def find_change(job: Job) -> Change:
-    base = find_base(job)
+    history = History(job)
+    base = find_base(job, history)
     lines = {path: added_lines(hunks) for path, hunks in changed_code(job.git, base).items()}
-    return Change(base, job.git.commit("HEAD") or "", lines)
+    return Change(base, history.head, lines)
 
 
 def changed_code(git: Git, base: str) -> dict[str, list[Hunk]]:
@@ -36,7 +48,12 @@ def changed_code(git: Git, base: str) -> dict[str, list[Hunk]]:
     with tempfile.TemporaryDirectory(prefix="mk-", ignore_cleanup_errors=True) as scratch:
         seeing = _also_seeing(git, untracked, Path(scratch)) if untracked else git
         files = parse_patch(seeing("diff", *PATCH_OPTIONS, base, "--", *_CODE))
-    return {path: hunks for path, hunks in files.items() if is_plain_file(git.root / path)}
+    # What is not there at all lies outside a sparse checkout, and must be accounted for.
+    return {
+        path: hunks
+        for path, hunks in files.items()
+        if is_plain_file(git.root / path) or not os.path.lexists(git.root / path)
+    }
 
 
 def lines_in_pull_request(job: Job, paths: Iterable[str]) -> Callable[[str, int], int | None]:
@@ -59,9 +76,9 @@ def _also_seeing(git: Git, untracked: list[str], scratch: Path) -> Git:
     seeing = git.with_variables(
         GIT_INDEX_FILE=str(scratch / "index"), GIT_OBJECT_DIRECTORY=str(scratch)
     )
-    names = "\0".join(f":(literal){path}" for path in untracked if not path.endswith("/"))
-    if names:
-        seeing(
-            "add", "-N", "--sparse", "--pathspec-from-file=-", "--pathspec-file-nul", stdin=names
-        )
+    for setting in ("core.safecrlf", "core.splitIndex"):
+        seeing = seeing.with_setting(setting, "false")
+    # `git add` would match every file against every name.
+    names = "".join(f"{path}\0" for path in untracked if not path.endswith("/"))
+    seeing("update-index", "--add", "--replace", "-z", "--stdin", stdin=names)
     return seeing

@@ -1,5 +1,7 @@
 """Settings from flags or inputs, over those of the settings file."""
 
+import os
+import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -10,6 +12,8 @@ from mutant_killer.core.spelling import did_you_mean
 
 _FILE_NAMES = (FILE_NAME, FILE_NAME.replace(".yml", ".yaml"))
 _LOCATIONS = ("output", "cache-dir", "prompt-dir", "work-dir", "source", "test")
+# YAML can spell these, but no path or command line can hold them.
+_UNUSABLE = re.compile(r"[\x00\ud800-\udc7f\udd00-\udfff]")
 
 
 def load_settings(
@@ -55,10 +59,7 @@ def _from_file(folder: Path) -> Iterator[tuple[str, Any]]:
         if text := "\n".join(entry.values).strip():
             value = _value(definition, text, where)
             is_location = definition.name in _LOCATIONS
-            yield (
-                definition.attribute,
-                str(root / Path(value).expanduser()) if is_location else value,
-            )
+            yield definition.attribute, str(root / value) if is_location else value
 
 
 def _definition(key: str, where: str) -> Definition:
@@ -73,8 +74,14 @@ def _definition(key: str, where: str) -> Definition:
 
 def _value(definition: Definition, text: str, where: str) -> Any:
     try:
+        if _UNUSABLE.search(text):
+            raise ValueError("text that can be typed")
+        if definition.name in _LOCATIONS:
+            # Unlike Path's, this one leaves `~name` alone where there is no such user.
+            text = os.path.expanduser(text.strip())  # noqa: PTH111
         return definition.read(text.strip())
     except ValueError as expected:
+        shown = "what was given" if definition.secret else repr(text.strip()[:80])
         raise InputError(
-            f"`{definition.name}`{where} cannot be {text.strip()[:80]!r}.", f"Give {expected}."
+            f"`{definition.name}`{where} cannot be {shown}.", f"Give {expected}."
         ) from None

@@ -6,8 +6,8 @@ from mutant_killer.core.result import Result
 from mutant_killer.core.shard import Purpose, Shard
 from mutant_killer.reports.result_file import RESULT_NAME, save_result
 from mutant_killer.steps.change import find_change
-from mutant_killer.steps.html_report import HTML_NAME, save_html_report
-from mutant_killer.steps.job import Job
+from mutant_killer.steps.html_report import save_html_report
+from mutant_killer.steps.job import HTML_NAME, Job
 from mutant_killer.steps.selection import Plan, Selector
 from mutant_killer.steps.waiver import find_waiver
 
@@ -31,8 +31,8 @@ def gate(job: Job) -> Result:
     elif plan.work:
         result = measure(job, plan, result)
     if not plan.work and not plan.passed_over:
-        result = replace(result, notes=(f"No source file has changed since {change.base[:10]}.",))
-    save_result(result, job.output)
+        result = replace(result, notes=(change.why_no_source(),))
+    save_result(result, job.output, job.secrets.blank)
     if not result.part:
         save_html_report(job, result)
     return result

@@ -2,7 +2,6 @@
 
 import errno
 import signal
-import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from types import FrameType
@@ -47,6 +46,8 @@ def _explain(error: BaseException) -> ExplainedError:
             f"A file could not be written: {error.strerror}.",
             "Free some space, or point TMPDIR and `cache-dir` at a larger disk.",
         )
+    import traceback
+
     return BugError(
         f"mutant-killer has a bug: {error!r}.",
         "Please report it, with the lines below.",

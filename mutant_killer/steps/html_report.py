@@ -8,13 +8,12 @@ from typing import TYPE_CHECKING
 from mutant_killer.core.errors import ExplainedError, InputError
 from mutant_killer.core.result import Result
 from mutant_killer.render.screen import Screen
-from mutant_killer.steps.job import Job
+from mutant_killer.steps.job import HTML_NAME, Job
 from mutant_killer.system.text import replace_text
 
 if TYPE_CHECKING:
     from mutant_killer.reports.sources import Sources
 
-HTML_NAME = "report.html"
 _MOST_MUTANTS = 20_000
 _MOST_SOURCE_MIB = 20
 _NARROW_IT = "For a part of the code, run `analyze` on result.json with `include`."

@@ -1,5 +1,7 @@
 """What every step of one command shares: its settings, its folders and its shell."""
 
+import os
+import re
 import shutil
 import tempfile
 import time
@@ -8,6 +10,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import TextIO
 
 from platformdirs import user_cache_path
 
@@ -23,10 +26,13 @@ from mutant_killer.system.git import Git
 from mutant_killer.system.process import LoggedShell
 
 LOG_NAME = "tools.log"
+HTML_NAME = "report.html"
 _DAYS_RESULTS_ARE_KEPT = 14
+# `cache-dir` may be a folder in which the user keeps a results/ of their own.
+_RESULTS_FOLDER = re.compile(r"\d{8}-\d{6}-\w{8}")
 _OTHER_LANGUAGES = (
-    ".astro .c .cc .clj .cpp .cxx .dart .erl .ex .fs .go .groovy .h .hpp .hs .lua .m .php .pl .rb "
-    ".rs .scala .swift .vb .zig"
+    ".astro .c .cc .clj .coffee .cpp .cshtml .cxx .dart .elm .erl .ex .fs .go .groovy .h .hpp .hs "
+    ".jl .lua .m .ml .mm .php .pl .pyx .razor .rb .rs .scala .sol .swift .vb .zig"
 )
 CODE_SUFFIXES = (*_OTHER_LANGUAGES.split(), *(s for e in ENGINES.values() for s in e.suffixes))
 
@@ -71,14 +77,26 @@ def start_job(
     cache = _own_folder(folder, settings.cache_dir or user_cache_path("mutant-killer"), "cache-dir")
     output = _own_folder(folder, settings.output or _new_results_folder(cache), "output")
     with (
-        (output / LOG_NAME).open("w", buffering=1, errors="replace") as log,
+        _new_log(output) as log,
         closing(LoggedShell(for_builds, secrets, log, progress, deadline)) as shell,
     ):
         yield Job(folder, environment, settings, secrets, progress, shell, cache, output)
 
 
+def _new_log(output: Path) -> TextIO:
+    log = output / LOG_NAME
+    if log.is_dir() or ((output / HTML_NAME).exists() and not log.exists()):
+        raise InputError(
+            f"The folder {output} holds a {HTML_NAME} or {LOG_NAME} that is not ours to replace.",
+            "Give `output` a folder of its own.",
+        )
+    # A link must not be written through.
+    log.unlink(missing_ok=True)
+    return log.open("w", buffering=1, errors="replace")
+
+
 def _own_folder(start: Path, path: str | Path, setting: str) -> Path:
-    folder = (start / Path(path).expanduser()).resolve()
+    folder = Path(os.path.realpath(start / path))
     try:
         folder.mkdir(parents=True, exist_ok=True)
         if not any(folder.iterdir()):
@@ -94,10 +112,9 @@ def _own_folder(start: Path, path: str | Path, setting: str) -> Path:
 
 
 def _new_results_folder(cache: Path) -> Path:
-    results = cache / "results"
-    results.mkdir(exist_ok=True)
+    results = _own_folder(cache, "results", "cache-dir")
     oldest = time.strftime("%Y%m%d", time.localtime(time.time() - _DAYS_RESULTS_ARE_KEPT * 86400))
     for earlier in results.iterdir():
-        if earlier.name < oldest:
+        if _RESULTS_FOLDER.fullmatch(earlier.name) and earlier.name < oldest:
             shutil.rmtree(earlier, ignore_errors=True)
     return Path(tempfile.mkdtemp(prefix=time.strftime("%Y%m%d-%H%M%S-"), dir=results))

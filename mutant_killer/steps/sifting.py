@@ -59,16 +59,13 @@ def require_finished(mutants: Sequence[Mutant]) -> None:
             f"The run did not finish: {pending} of {len(mutants)} mutants were not tested.",
             "Run it again, to its end.",
         )
-    ran = [
-        m
-        for m in mutants
-        if m.crashed or m.status in (Status.KILLED, Status.TIMEOUT, Status.SURVIVED)
-    ]
-    if ran and all(mutant.status is Status.INVALID for mutant in ran):
+    crashed = [mutant for mutant in mutants if mutant.crashed and mutant.status is Status.INVALID]
+    judged = (Status.KILLED, Status.TIMEOUT, Status.SURVIVED)
+    if crashed and not any(mutant.status in judged for mutant in mutants):
         raise ToolError(
             "The test runner crashed on every mutant that it ran, so nothing was measured.",
             "Mend the crash shown in the log, or put an ignore comment on those lines.",
-            ran[0].reason,
+            crashed[0].reason,
         )
 
 
@@ -94,7 +91,7 @@ def file_notes(
 
 
 def _untested_functions(mutants: Iterable[Mutant]) -> str:
-    """With Stryker.NET, one mutant that does not compile takes all of its method's with it."""
+    """With some tools, one mutant that does not compile takes all of its method's with it."""
     live = (mutant for mutant in mutants if mutant.status is not Status.IGNORED)
     names = [
         f"`{name}`"

@@ -6,7 +6,7 @@ from mutant_killer.core.errors import InputError, RejectedError
 from mutant_killer.core.proposal import Edit, Harvest, Proposal
 from mutant_killer.languages.additions import find_additions
 from mutant_killer.steps.job import Job
-from mutant_killer.steps.selection import is_test_file
+from mutant_killer.steps.places import is_test_file
 from mutant_killer.system.text import encode, inside
 
 _LONGEST_NAME = 255

@@ -1,6 +1,8 @@
 """Finding the folders that hold a project's manifests."""
 
+import fnmatch
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 
 
@@ -14,8 +16,28 @@ def folders_above(path: str) -> Iterator[str]:
 def folders_with(root: Path, path: str, patterns: tuple[str, ...]) -> Iterator[str]:
     """The folders above `path` that hold a file with such a name, nearest first."""
     for folder in folders_above(path):
-        if any(any((root / folder).glob(pattern)) for pattern in patterns):
+        if any(holds(root / folder, pattern) for pattern in patterns):
             yield folder
+
+
+def holds(folder: Path, pattern: str) -> bool:
+    first, _, rest = pattern.partition("/")
+    return any(not rest or holds(folder / name, rest) for name in names_like(folder, first))
+
+
+def names_like(folder: Path, pattern: str) -> tuple[str, ...]:
+    """Asked for each file of a folder, so a folder is listed again only once it has changed."""
+    try:
+        if "*" not in pattern:
+            return (pattern,) if (folder / pattern).exists() else ()
+        return _names_like(folder, pattern, folder.stat().st_mtime_ns)
+    except OSError:
+        return ()
+
+
+@lru_cache(maxsize=4096)
+def _names_like(folder: Path, pattern: str, _changed: int) -> tuple[str, ...]:
+    return tuple(fnmatch.filter((entry.name for entry in folder.iterdir()), pattern))
 
 
 def is_below(path: str, folder: str) -> bool:

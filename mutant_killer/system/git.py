@@ -2,7 +2,7 @@
 
 import os
 import subprocess
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -13,6 +13,8 @@ from mutant_killer.system.text import decode, encode
 
 _LONGEST_CALL_SECONDS = 1800
 _STEADY = {"LC_ALL": "C", "GIT_TERMINAL_PROMPT": "0", "GIT_OPTIONAL_LOCKS": "0"}
+# With one of these, `*.js` would match no file, or none in a folder.
+_PATHSPEC_MODES = tuple(f"GIT_{mode}_PATHSPECS" for mode in ("LITERAL", "GLOB", "NOGLOB", "ICASE"))
 _OPTIONS = ("-c", f"core.hooksPath={os.devnull}", "-c", "gc.auto=0", "-c", "maintenance.auto=false")
 
 
@@ -27,7 +29,7 @@ class Git:
 
     @classmethod
     def at(cls, folder: Path, environment: Mapping[str, str]) -> "Git":
-        unwanted = (*REPOSITORY_VARIABLES, "GIT_DIFF_OPTS", "GIT_LITERAL_PATHSPECS")
+        unwanted = (*REPOSITORY_VARIABLES, "GIT_DIFF_OPTS", *_PATHSPEC_MODES)
         return cls(folder, {k: v for k, v in environment.items() if k not in unwanted} | _STEADY)
 
     @classmethod
@@ -79,6 +81,12 @@ class Git:
 
     def commit(self, name: str) -> str | None:
         return self.ask("rev-parse", "--verify", "-q", "--end-of-options", f"{name}^{{commit}}")
+
+    def commits(self, names: Sequence[str]) -> dict[str, str]:
+        """Those of these plain names that are commits, in one call."""
+        asked = "".join(f"{name}^{{commit}}\n" for name in names)
+        answers = self("cat-file", "--batch-check=%(objectname)", stdin=asked).splitlines()
+        return {name: found for name, found in zip(names, answers, strict=True) if " " not in found}
 
     def files(self) -> tuple[str, ...]:
         """Tracked files and the untracked ones that are not ignored, as far as they exist."""

@@ -22,6 +22,14 @@ def read_text(file: Path) -> str:
     return decode(file.read_bytes())
 
 
+def read_start(file: Path, size: int = 4096) -> str:
+    """To tell what kind of file it is. Empty when it is not there."""
+    if not file.is_file():
+        return ""
+    with file.open("rb") as opened:
+        return opened.read(size).decode("utf-8-sig", "replace")
+
+
 def write_text(file: Path, text: str) -> None:
     file.parent.mkdir(parents=True, exist_ok=True)
     file.write_bytes(encode(text))

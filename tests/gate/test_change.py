@@ -135,3 +135,59 @@ def test_a_failed_run_leaves_no_earlier_result_behind(origin):
 
     assert origin.gate("--output", "out", "--base", "nowhere").code == 2
     assert not (origin.root / "out/result.json").exists()
+
+
+def test_a_push_to_the_branch_that_base_names_is_still_measured(origin):
+    before = origin.write(".mutant-killer.yml", "base: main\n").commit()
+    origin.write("pushed.go", "1\n").commit()
+    ran = origin.gate(env=event(origin, "push", before=before, ref="refs/heads/main"))
+    assert seen(ran) == ["pushed.go"]
+
+
+@pytest.mark.parametrize("name", ["pull_request_target", "schedule"])
+def test_naming_the_base_does_not_let_a_checkout_of_it_pass_in_ci(origin, name):
+    diverge(origin)
+    pull = {"base": {"ref": "main"}, "head": {"sha": origin.git("rev-parse", "feature")}}
+    payload = {"pull_request": pull} if name != "schedule" else {}
+    assert origin.gate("--base=main", env=event(origin, name, **payload)).code == 2
+
+
+def test_a_pass_with_no_source_says_what_it_saw(origin):
+    assert "That is HEAD itself" in origin.gate().json["notes"][0]
+    origin.write("src/test/java/ATest.java", "class ATest {}\n")
+    assert "Only tests have: `src/test/java/ATest.java`." in origin.gate().json["notes"][0]
+
+
+def test_a_change_outside_a_sparse_checkout_is_listed_as_not_measured(origin):
+    origin.write("src/main/java/A.java", "class A {}\n").commit()
+    origin.git("sparse-checkout", "set", "docs")
+    ran = origin.cli("gate", "--base=HEAD~1")
+    assert "A.java: not in this sparse checkout" in ran.out
+    assert ran.out.endswith("Passed, but nothing was checked: 1 file not measured\n")
+
+
+def test_a_detached_worktree_has_its_own_change(origin):
+    diverge(origin)
+    tree = Repo(origin.root.with_name("tree"))
+    origin.git("worktree", "add", "-q", "--detach", tree.root, "feature")
+    assert seen(tree.write("untracked.go", "new\n").gate()) == ["mine.go", "untracked.go"]
+
+
+def test_submodules_and_nested_checkouts_keep_their_changes_to_themselves(origin):
+    library = Repo.create(origin.root.with_name("library"))
+    library.write("pom.xml", "<project/>").write("inner.go", "1\n").commit()
+    origin.git("-c", "protocol.file.allow=always", "submodule", "add", library.root, "three.js")
+    inner = Repo(origin.root / "three.js").write("inner.go", "2\n")
+    Repo.create(origin.root / "nested.js").write("nested.go", "1\n").commit()
+    assert seen(origin.write("outer.go", "1\n").gate()) == ["outer.go"]
+    assert seen(inner.gate()) == ["inner.go"]
+
+
+def test_an_empty_gate_asks_git_little_and_loads_no_heavy_library(origin, tmp_path):
+    watched = {"GIT_TRACE": str(tmp_path / "trace"), "PYTHONPROFILEIMPORTTIME": "1"}
+    ran = origin.gate(env=watched)
+    loaded = {line.rpartition("|")[2].strip() for line in ran.err.splitlines()}
+    assert seen(ran) == []
+    assert "mutant_killer.cli" in loaded
+    assert not loaded & {"rich", "yaml", "lxml", "jinja2", "tree_sitter", "psutil", "ssl"}
+    assert 0 < (tmp_path / "trace").read_text().count("built-in") <= 6

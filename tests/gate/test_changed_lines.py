@@ -81,3 +81,23 @@ def test_random_edits_give_the_lines_that_were_put_in(repo, edits):
     expected = [old.index(line) + 1 if line in old else None for line in new]
     assert [line_before(found, number) for number in range(1, len(new) + 1)] == expected
     assert added_lines(found) == {n for n, was in enumerate(expected, 1) if was is None}
+
+
+@pytest.mark.parametrize("mode", ["LITERAL", "GLOB", "NOGLOB"])
+def test_no_pathspec_mode_hides_a_change(repo, mode):
+    repo.commit()
+    git = Git.at(
+        repo.write("src/a.js", "f();\n").root, environment(**{f"GIT_{mode}_PATHSPECS": "1"})
+    )
+    assert list(changed_code(git, "HEAD")) == ["src/a.js"]
+
+
+def test_looking_at_untracked_files_leaves_the_git_folder_as_it_was(repo):
+    for key in ("autocrlf", "safecrlf", "splitIndex"):
+        repo.git("config", f"core.{key}", "true")
+    repo.write("a.js", "old\r\n").commit()
+    before = sorted(repo.root.glob(".git/**/*"))
+    (repo.root / "a.js").unlink()
+    repo.write("a.js/mixed.js", "one\r\ntwo\n")
+    assert changed(repo) == {"a.js/mixed.js": [1, 2]}
+    assert sorted(repo.root.glob(".git/**/*")) == before

@@ -54,6 +54,8 @@ def test_the_other_spelling_of_the_name_is_read_too(tmp_path):
         ("- threshold", "no `name: value`"),
         ("github-token: hunter22", "is a secret"),
         ("#" * 300_000, "256 KiB"),
+        ('base: "a\\0"', "can be typed"),
+        ('output: "\\ud800"', "can be typed"),
         (b"base: caf\xe9", "UTF-8"),
     ],
     ids=lambda value: repr(value)[:30],

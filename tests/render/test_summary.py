@@ -59,7 +59,7 @@ def test_it_reads_from_the_verdict_down_to_the_details():
         (result(mutant("invalid")), "⚪ Passed: no mutants were scored"),
         (
             result(files=(FileNote("a.go", "no engine"),)),
-            "⚪ Passed: no mutants; 1 file not measured",
+            "⚪ Passed, but nothing was checked: 1 file not measured",
         ),
     ],
 )

@@ -2,7 +2,7 @@ from decimal import Decimal
 
 import pytest
 
-from mutant_killer.core.errors import ExplainedError, InputError
+from mutant_killer.core.errors import ExplainedError, InputError, ToolError
 from mutant_killer.core.result import FileNote, Result
 from mutant_killer.core.settings import Settings
 from mutant_killer.reports.result_file import save_result
@@ -196,3 +196,19 @@ def test_code_that_pitest_is_known_to_skip_has_no_score(changed, analysis, membe
         None,
         "no mutants on the changed lines",
     )
+
+
+def test_the_base_in_the_settings_file_does_not_empty_a_gate_on_everything(changed):
+    changed.write(".mutant-killer.yml", "base: main\n").commit()
+    ran = changed.cli("analyze", "report", "--threshold=80", "--format=json")
+    assert (ran.code, ran.json["score"]) == (1, 50)
+
+
+def test_ignoring_one_crashed_mutant_does_not_excuse_the_others(changed, analysis):
+    source = "a < 0; // mutant-killer: ignore\nb < 0;\n"
+    mutants = [stryker_mutant(source, f"{n} < 0", "true", "RuntimeError") for n in "ab"]
+    mutants.append(stryker_mutant(source, "a < 0", "false"))
+    changed.write("src/range.js", source)
+    changed.write("report", stryker_json({"src/range.js": (source, mutants)}))
+    with pytest.raises(ToolError, match="crashed on every mutant"):
+        analysis(threshold=Decimal(80))

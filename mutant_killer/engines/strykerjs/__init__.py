@@ -4,9 +4,10 @@ import re
 from pathlib import Path
 
 from mutant_killer.core.engine import Home, Runner, Site
-from mutant_killer.core.roles import Role, conventional_role
+from mutant_killer.core.roles import Role, conventional_role, folder_role
 from mutant_killer.engines.strykerjs.packages import MANIFEST, find_package
 from mutant_killer.system.folders import from_folder
+from mutant_killer.system.text import read_start
 
 _LEFTOVERS = (".stryker-tmp", ".nyc_output", "stryker-incremental.json")
 _BY_PATH = {
@@ -24,6 +25,14 @@ _BY_PATH = {
         r"(.*/)?(gulpfile|gruntfile|jakefile|dangerfile)(\.\w+)+|(build|release|makefile)\.\w+"
     ),
 }
+# Such as src/hit-test.ts, src/openapi-spec.ts and src/commands/test.ts.
+_DOUBTFUL_NAME = re.compile(r".+/([^/.]+[-_](test|spec|cy)|tests?)\.\w+")
+_TESTING = re.compile(
+    r"(?<![.\w])(describe|context|suite|it|test|specify)(\.\w+)*\s*\(\s*['\"`]|\.each\b"
+    r"|\b(assert|expect|(before|after)(Each|All)|jest|vitest|chai|sinon|tape?|ava|QUnit)\b"
+    r"|testing-library|node:test|__tests__|\.(test|spec)['\"]"
+)
+_MOST_BYTES_READ = 1 << 20
 
 
 class StrykerJs:
@@ -37,6 +46,8 @@ class StrykerJs:
         way = from_folder(path, module)
         if (role := conventional_role(way)) is Role.SOURCE or way.endswith(".d.ts"):
             role = next((r for r, paths in _BY_PATH.items() if paths.fullmatch(way.lower())), role)
+        if role is Role.TEST and _only_named_like_a_test(root / path, way):
+            role = Role.SOURCE
         return Home(project, module, role)
 
     def is_leftover(self, path: Path) -> bool:
@@ -46,3 +57,10 @@ class StrykerJs:
         from mutant_killer.engines.strykerjs.runner import StrykerRunner
 
         return StrykerRunner(project, site)
+
+
+def _only_named_like_a_test(file: Path, way: str) -> bool:
+    if not _DOUBTFUL_NAME.fullmatch(way) or folder_role(way.rpartition("/")[0]) is not Role.SOURCE:
+        return False
+    text = read_start(file, _MOST_BYTES_READ)
+    return "export" in text and not _TESTING.search(text)

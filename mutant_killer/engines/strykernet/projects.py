@@ -12,7 +12,7 @@ from lxml import etree
 from mutant_killer.core.engine import Site
 from mutant_killer.core.errors import ProjectError
 from mutant_killer.engines.strykernet import SOLUTIONS
-from mutant_killer.system.folders import folders_with
+from mutant_killer.system.folders import folders_with, names_like
 from mutant_killer.system.text import read_text
 
 _SHARED_FILES = ("Directory.Build.props", "Directory.Build.targets")
@@ -62,7 +62,7 @@ class Project:
 
 def project_of(root: Path, path: str) -> Project | None:
     for folder in folders_with(root, path, ("*.csproj",)):
-        name = min(file.name for file in (root / folder).glob("*.csproj"))
+        name = min(names_like(root / folder, "*.csproj"))
         return read_project(root, posixpath.join(folder, name))
     return None
 
