@@ -7,6 +7,7 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 
 from mutant_killer.languages.components import COMPONENT_SUFFIXES
 from mutant_killer.languages.references import SourceFile
@@ -46,7 +47,18 @@ def _root(pattern: re.Pattern[str], path: str) -> str:
     return found[0] if found else ""
 
 
+def _in_module_of_its_tests(source: SourceFile, tests: list[str]) -> SourceFile:
+    """A module whose tests all sit in one such as `core-tests` has no test framework itself."""
+    if _own(source, tests):
+        return source
+    companion = re.compile(rf"{re.escape(source.module)}[-_.]tests?(?=/)")
+    module = commonest(filter(None, (_root(companion, path) for path in tests)), source.module)
+    path = posixpath.join(module, inside(source.path, source.module))
+    return replace(source, module=module, path=path)
+
+
 def jvm_home(source: SourceFile, tests: list[str]) -> tuple[str, str]:
+    source = _in_module_of_its_tests(source, tests)
     own, extension = _own(source, tests), _extension(source.path)
     # Java code may be tested from Kotlin, and the other way round.
     if extension not in map(_extension, own):

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 _SPECIFIER = re.compile(r"""(?:\bfrom|\brequire\s*\(|\bimport\s*\()\s*['"]([^'"\n]+)['"]""")
 _MOCKED = re.compile(r"""\b(?:vi|jest)\.mock\(\s*(?:import\()?['"]([^'"\n]+)""")
-_EXPORT = re.compile(r"\bexport\s+(?:async\s+)?(?:function\*?|class|const)\s+([\w$]+)")
+_EXPORT = re.compile(r"\bexport(?:s\.|\s+(?:async\s+)?(?:function\*?|class|const)\s+)([\w$]+)")
 _LOCAL_IMPORT = re.compile(r"""import\s*\{([^{}]*)\}\s*from\s*['"][.@~#]""")
 _ALIASES = ("@", "~", "#", "src", "lib", "$lib")
 NAMESAKE = -1
@@ -61,8 +61,9 @@ def uses_of_script(source: SourceFile, path: str, code: str) -> int:
     if any(_leads_to(source, path, each) for each in _MOCKED.findall(code)):
         return 0
     specifiers = _SPECIFIER.findall(code)
-    # Tests often import through an index file, so the source's exports count too.
-    imported = re.findall(r"[\w$]+", " ".join(_LOCAL_IMPORT.findall(code)))
+    # Tests often import through an index file or by the package's name, so exports count too.
+    by_package = any(_names_package(source, each) for each in specifiers)
+    imported = re.findall(r"[\w$]+", code if by_package else " ".join(_LOCAL_IMPORT.findall(code)))
     exports_used = sum(map(code.count, set(_EXPORT.findall(source.text)).intersection(imported)))
     if any(_leads_to(source, path, each) for each in specifiers):
         return 1 + source.mentions_in(code) + exports_used
@@ -77,6 +78,12 @@ def _leads_to(source: SourceFile, importer: str, specifier: str) -> bool:
         return _bare(target) == own
     alias, _, rest = _bare(specifier).partition("/")
     return alias in _ALIASES and f"/{own}".endswith(f"/{rest}")
+
+
+def _names_package(source: SourceFile, specifier: str) -> bool:
+    """Packages are named after their folders: `@shop/rules` or `shop-rules` is packages/rules."""
+    folder = re.escape(posixpath.basename(source.module))
+    return bool(folder and re.match(rf"(@[^/]+/)?(\w[\w-]*-)?{folder}(/|$)", specifier))
 
 
 def _bare(path: str) -> str:

@@ -89,3 +89,18 @@ def test_a_new_file_goes_into_its_own_module_or_test_project():
     assert pair("p/a/src/cart.ts", ["p/b/spec/b.spec.ts"], "p/a") == "p/a/spec/cart.spec.ts"
     tests = ["test/Bank.Tests/ATests.cs", "test/Shop.Tests/BTests.cs"]
     assert pair("src/Shop/A/Cart.cs", tests, "src/Shop") == "test/Shop.Tests/A/CartTests.cs"
+
+
+def test_a_sibling_package_that_imports_the_source_by_name_holds_its_tests():
+    tests = {
+        "p/till/test/net.js": spec("require('@shop/rules').net(1)"),
+        "p/app/test/a.js": spec("require('@other/rules').allow(1)"),
+        "p/app/test/b.js": spec("require('net')"),
+    }
+    assert pair("p/rules/index.js", tests, "p/rules", "exports.net = f") == "p/till/test/net.js"
+
+
+def test_a_module_with_no_tests_gets_its_new_file_in_its_test_module():
+    tests = {f"{module}/{TEST}/TillTest.java": junit() for module in ("app", "core-tests")}
+    assert pair(f"core/{MAIN}/Cart.java", tests, "core") == f"core-tests/{TEST}/CartTest.java"
+    assert pair(f"web/{MAIN}/Cart.java", tests, "web") == f"web/{TEST}/CartTest.java"
