@@ -41,6 +41,10 @@ class Additions:
         self._added = {self._describe(each): each for each in added}
         self.tests = tuple(sorted(self._added, key=lambda test: test.offset))
 
+    def helpers_flaw(self) -> str:
+        """For a file that gains no test, and serves those of other files. Empty if it is sound."""
+        return self._inspector.cheat(list(self._growth.all_items()), None)
+
     def text_with(self, tests: Iterable[AddedTest]) -> str:
         """The file less the other added tests, and less what only they needed."""
         return self._text(set(tests), [])

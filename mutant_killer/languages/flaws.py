@@ -74,7 +74,7 @@ class Inspector:
         names = [name for node in (row.nodes if row else ()) for name in free_names(node)]
         for_row = [helper for name in names for helper in document.helpers_named(name, running[0])]
         own = self._reach([*running, *for_row])
-        if cheat := self._cheat(self._reach([*own, *self._set_up(running)]), row):
+        if cheat := self.cheat(self._reach([*own, *self._set_up(running)]), row):
             return cheat
         found = [varies for item in own for varies in self._assertions(item)]
         if any(found) or any(test.expects_error for test in running):
@@ -115,7 +115,7 @@ class Inspector:
                     reached.append(helper)
         return reached
 
-    def _cheat(self, items: list[Item], row: Row | None) -> str:
+    def cheat(self, items: list[Item], row: Row | None) -> str:
         document = self._document
         # Conditions and titles around a test can look for the tool as well as its body can.
         around = {each for item in items for each in item.ancestors()} & self._added

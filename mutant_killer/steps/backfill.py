@@ -55,7 +55,7 @@ def backfill_shard(job: Job) -> Result:
     commit = empty_harvest(job).commit
     with _at_head(job) as clean:
         result = take_census(clean, job.settings.shard, commit)
-    save_result(result, job.output)
+    save_result(result, job.output, job.secrets.blank)
     return result
 
 
@@ -99,8 +99,13 @@ def _at_head(job: Job) -> Iterator[Job]:
     """A pull request builds on HEAD, so uncommitted work must play no part in a proof."""
     git = job.git
     committed = {path: git.text_at("HEAD", path) for path in git.uncommitted()}
-    # A new file that is not code stays, as a workflow may have written an .npmrc.
-    undone = {p: t for p, t in committed.items() if t is not None or p.endswith(CODE_SUFFIXES)}
+    # An untracked file that is not code stays, as a workflow may have written an .npmrc.
+    untracked = set(git.names("ls-files", "--others", "--exclude-standard"))
+    undone = {
+        path: text
+        for path, text in committed.items()
+        if text is not None or path not in untracked or path.endswith(CODE_SUFFIXES)
+    }
     if not undone:
         yield job
         return

@@ -17,7 +17,7 @@ from mutant_killer.steps.harvesting.harvest import checked_writer, gather
 from mutant_killer.steps.harvesting.memory import Memory
 from mutant_killer.steps.harvesting.subject import Subject
 from mutant_killer.steps.job import Job
-from mutant_killer.steps.selection import is_test_file
+from mutant_killer.steps.places import is_test_file
 from mutant_killer.system.folders import is_below
 from mutant_killer.system.text import inside, read_text, replace_text
 
@@ -80,6 +80,11 @@ def _subject(ground: Ground, path: str, mutants: Sequence[Mutant]) -> Subject:
         raise InputError(
             f"`test` leads to {wanted}, which is not where a project keeps its tests.",
             "Name a test file or a folder of tests, or leave it out.",
+        )
+    if ground.selector.project_of(wanted) != ground.selector.project_of(path):
+        raise InputError(
+            f"`test` leads to {wanted}, which is in another project than {path}.",
+            "Name the source that it tests with `source`, or leave `test` out.",
         )
     return replace(subject, test_path=wanted)
 

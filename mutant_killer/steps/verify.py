@@ -8,17 +8,28 @@ from mutant_killer.core.proposal import Edit, Judgement
 from mutant_killer.core.result import group
 from mutant_killer.languages.additions import find_additions
 from mutant_killer.steps.job import CODE_SUFFIXES, Job
+from mutant_killer.steps.places import is_test_file
 from mutant_killer.steps.proving.prover import Proof, Prover
 from mutant_killer.steps.proving.reach import Reach
 from mutant_killer.steps.proving.rig import Rig
 from mutant_killer.steps.proving.trial import KILLS_NOTHING
-from mutant_killer.steps.selection import Selector, is_test_file
+from mutant_killer.steps.selection import Selector
 from mutant_killer.steps.workbench import open_workbench
 from mutant_killer.system.folders import is_plain_file
 from mutant_killer.system.text import read_text
 
 # No test's outcome hangs on these, so they may change alongside.
 _PROSE = re.compile(r".*\.(md|rst|adoc)|(.*/)?\.(gitignore|mutant-killer\.ya?ml)", re.IGNORECASE)
+# New data may come with a test, but these would change how the existing tests run.
+_TEST_SETTINGS = re.compile(
+    r"""(.*/)?(
+        \.(mocharc|babelrc|swcrc|taprc)[^/]* | (jest|ava|babel|\.?stryker)[.-]conf[^/]*
+        | package\.json | pom\.xml | junit-platform\.properties | META-INF/services/.*
+        | \.mvn/(maven|jvm)\.config | \.?pytest\.(ini|toml) | tox\.ini | setup\.cfg
+        | pyproject\.toml | [^/]*\.runsettings | xunit\.runner\.json | Directory\.Build\.\w+
+    )""",
+    re.VERBOSE,
+)
 
 
 def verify(job: Job) -> list[Judgement]:
@@ -51,8 +62,11 @@ def _read_change(job: Job) -> tuple[list[Edit], list[Judgement]]:
             if not is_test_file(job.git.root, path) or not is_plain_file(file):
                 raise RejectedError("Only test files may change. Commit or undo this change first.")
             edit = Edit(path, before, read_text(file))
-            if find_additions(path, edit.before, edit.after).tests:
+            additions = find_additions(path, edit.before, edit.after)
+            if additions.tests:
                 edits.append(edit)
+            elif flaw := additions.helpers_flaw():
+                raise RejectedError(flaw)
         except RejectedError as error:
             breaches.append(Judgement(path, "The change", "", reason=str(error)))
     return edits, breaches
@@ -65,7 +79,7 @@ def _changed_files(job: Job) -> Iterator[tuple[str, str | None]]:
     for path in git.uncommitted():
         before = git.text_at("HEAD", path)
         is_new_data = before is None and not path.endswith(CODE_SUFFIXES)
-        if not is_new_data and not _PROSE.fullmatch(path):
+        if _TEST_SETTINGS.fullmatch(path) or not (is_new_data or _PROSE.fullmatch(path)):
             yield path, before
 
 

@@ -78,7 +78,8 @@ class Agenda:
         lines = subject.lines_around(mutant)
         code = subject.source.lines[lines.start - 1 : lines.stop - 1]
         settings = self._settings
-        return mutant.id, settings.model, settings.prompt_dir, settings.check_command, *code
+        how = (settings.model, settings.prompt_dir, settings.check_command, subject.test_path)
+        return mutant.id, *how, *code
 
 
 def with_kills(counts: Counts, kills: Sequence[Mutant]) -> Counts:

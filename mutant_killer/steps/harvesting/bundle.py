@@ -17,6 +17,8 @@ from mutant_killer.steps.harvesting.subject import Subject
 from mutant_killer.steps.proving.prover import Proof, Prover
 from mutant_killer.steps.proving.rig import Rig
 
+_KILLED_ONCE = "A test killed it once, but not when it was tried again."
+
 
 @dataclass
 class Bundle:
@@ -41,9 +43,12 @@ class Bundle:
             proof = prover.prove(Edit(path, before, after))
         if proof.edit:
             files = self.proofs.setdefault(subject.rig, {})
-            earlier = files.get(path, Proof(None))
-            edit = replace(earlier.edit or proof.edit, after=proof.edit.after)
-            files[path] = Proof(edit, (*earlier.proven, *proof.proven))
+            try:
+                files[path] = _joined(files[path], proof) if path in files else proof
+            except RejectedError as error:
+                refused = (replace(test, kills=(), reason=str(error)) for test in proof.proven)
+                proof = Proof(None, rejected=(*refused, *proof.rejected))
+            files[path] = replace(files[path], rejected=())
         return replace(proof, rejected=(*misplaced, *proof.rejected))
 
     def settle(
@@ -58,7 +63,8 @@ class Bundle:
             for path, proof in zip(files, prover.settle(list(files.values())), strict=True):
                 proofs.append(proof)
                 lost = set(claimed[path]).difference(_kills(proof.proven))
-                misses += [Miss(m, proof.rejected[0].reason) for m in claimed[path] if m in lost]
+                reason = proof.rejected[0].reason if proof.rejected else _KILLED_ONCE
+                misses += [Miss(m, reason) for m in dict.fromkeys(claimed[path]) if m in lost]
         tests = [
             replace(test, why=self._whys.get((test.path, test.name), ""))
             for proof in proofs
@@ -93,6 +99,25 @@ class Bundle:
                 text = placed
                 self._whys |= {(path, test.name): draft.why for test in added}
         return text, misplaced
+
+
+def _joined(earlier: Proof, later: Proof) -> Proof:
+    """One judgement for each test that the whole adds: a row is part of a test that is new too."""
+    assert earlier.edit
+    assert later.edit
+    edit = replace(earlier.edit, after=later.edit.after)
+    added = find_additions(edit.path, edit.before, edit.after).tests
+    judged = [*earlier.proven, *later.proven]
+    rows = [t for t in later.proven if all((t.name, t.code) != (a.name, a.code) for a in added)]
+    for row in rows:
+        judged.remove(row)
+        hosts = [test for test in earlier.proven if test.name == row.name]
+        codes = [test.code for test in added if test.name == row.name]
+        if len(hosts) != 1 or len(codes) != 1:
+            raise RejectedError("It cannot be told from another new test. Send it as a whole test.")
+        at = earlier.proven.index(hosts[0])
+        judged[at] = replace(judged[at], code=codes[0], kills=(*judged[at].kills, *row.kills))
+    return Proof(edit, tuple(judged))
 
 
 def _kills(tests: Iterable[Judgement]) -> list[Mutant]:

@@ -20,6 +20,8 @@ class Ground:
         self, job: Job, workbench: Workbench, memory: Memory, spoken_for: Collection[str]
     ) -> None:
         self.job = job
+        self.commit = job.git.commit("HEAD") or ""
+        """The one that was copied. HEAD may move on while the run lasts."""
         self.selector = Selector(job)
         self.workbench = workbench
         self._tests = cache(self.selector.tests)

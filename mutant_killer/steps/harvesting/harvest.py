@@ -11,7 +11,7 @@ from mutant_killer.steps.harvesting.loop import OUT_OF_TIME, Loop
 from mutant_killer.steps.harvesting.memory import DAYS_REMEMBERED
 from mutant_killer.steps.harvesting.subject import Subject
 from mutant_killer.steps.job import Job
-from mutant_killer.steps.selection import is_test_file
+from mutant_killer.steps.places import is_test_file
 from mutant_killer.steps.workbench import Workbench
 
 # Some mutants die by another's test, so more are made ready than will be asked about.
@@ -38,11 +38,12 @@ def checked_writer(job: Job) -> Writer:
 
 def gather(ground: Ground, subjects: Sequence[Subject], writer: Writer, slots: int) -> Harvest:
     job, survey, agenda = ground.job, ground.survey, ground.agenda
+    harvest = empty_harvest(job, "No file is below the threshold with mutants left to ask about.")
+    harvest = replace(harvest, commit=ground.commit)
     try:
         ready = _make_ready(ground, subjects)
     except TimeLimitError:
-        return replace(empty_harvest(job, OUT_OF_TIME), notes=tuple(survey.notes))
-    harvest = empty_harvest(job, "No file is below the threshold with mutants left to ask about.")
+        return replace(harvest, ending=OUT_OF_TIME, notes=tuple(survey.notes))
     if ready:
         loop = Loop(ground, ready, writer, slots)
         loop.run()

@@ -62,6 +62,18 @@ class Loop:
             self.misses.append(miss)
             self._agenda.give_up(subjects[miss.mutant.path], miss.mutant)
 
+    @property
+    def _deadline(self) -> float:
+        """Early enough for the suite to run beside all that is proven by then."""
+        suite_runs = 1 + sum(len(bundle.proofs) for bundle in self.bundles.values())
+        seconds = self._suite_seconds + max(s.rig.file_seconds for s in self._subjects)
+        return self._job.shell.deadline - suite_runs * _SUITE_MARGIN * seconds
+
+    def _ask(self, errand: Errand, feedback: str = "") -> None:
+        if time.monotonic() >= self._deadline:
+            raise TimeLimitError(OUT_OF_TIME, "")
+        self._waiting[self._pool.submit(errand.conversation.ask, feedback)] = errand
+
     def _start_errands(self) -> bool:
         while not (self.ending or self.error) and len(self._waiting) < _REQUESTS_AT_ONCE:
             offered = self._agenda.candidates(self._subjects)
@@ -103,13 +115,10 @@ class Loop:
         )
         self._agenda.take(mutants)
         bundle.conversations.append(conversation := self._writer.converse(brief))
-        self._waiting[self._pool.submit(conversation.ask)] = Errand(
-            subject, bundle, brief, conversation
-        )
+        self._ask(Errand(subject, bundle, brief, conversation))
 
     def _receive_next(self) -> None:
-        suite_runs = 1 + sum(bool(bundle.proofs) for bundle in self.bundles.values())
-        deadline = self._job.shell.deadline - suite_runs * _SUITE_MARGIN * self._suite_seconds
+        deadline = self._deadline
         self._job.progress.stage("Waiting for Claude")
         wait(self._waiting, max(0, deadline - time.monotonic()), FIRST_COMPLETED)
         if not (future := next(filter(Future.done, self._waiting), None)):
@@ -153,8 +162,7 @@ class Loop:
             reason = next(filter(None, reasons), "None of the model's tests kills it.")
             self.give_up([Miss(mutant, reason) for mutant in left])
         elif not (self.ending or self.error):
-            feedback = errand.feedback(proof, left)
-            self._waiting[self._pool.submit(errand.conversation.ask, feedback)] = errand
+            self._ask(errand, errand.feedback(proof, left))
 
     def _test_code(self, bundle: Bundle, subject: Subject) -> str | None:
         return bundle.test_code(subject, self._workbench.read(subject.test_path))

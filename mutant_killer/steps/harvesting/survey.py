@@ -33,7 +33,7 @@ class Survey:
         unknown = {subject.path: subject for subject in subjects if not self._recall(subject)}
         left = in_slices(
             shell,
-            (Item(s.path, s.rig, s.text.count("\n")) for s in unknown.values()),
+            (Item(s.path, s.rig, s.text.count("\n") + 1) for s in unknown.values()),
             lambda items: self._measure_whole([unknown[item.path] for item in items]),
             until=now + (shell.deadline - now) * _SHARE_OF_THE_TIME,
             has_enough=lambda: any(map(has_work, subjects)),

@@ -1,7 +1,7 @@
 """Running tests and mutants with candidate edits in place, and leaving no trace of them."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
@@ -10,8 +10,9 @@ from mutant_killer.core.errors import ProjectError, RejectedError, TimeLimitErro
 from mutant_killer.core.mutant import Mutant, Status
 from mutant_killer.core.proposal import Edit
 from mutant_killer.steps.job import Job
+from mutant_killer.steps.places import place_of
 from mutant_killer.steps.proving.cases import trouble
-from mutant_killer.steps.selection import place_of
+from mutant_killer.steps.proving.traces import Traces
 from mutant_killer.steps.workbench import Workbench
 
 # A run hangs if it takes this much longer than it did without the candidate.
@@ -23,6 +24,8 @@ _HANG_SECONDS = 20
 class Baseline:
     run: SuiteRun
     seconds: float
+    is_tidy: bool
+    """Whether it left `git status` as it was."""
 
     @property
     def timeout(self) -> float:
@@ -34,6 +37,9 @@ class Rig:
         self.job = job
         self.runner = runner
         self._workbench = workbench
+        self._traces = Traces(job, workbench.root)
+        self.file_seconds = 0.0
+        """What it last took to build a file with new tests, and to run it."""
         self._files: dict[tuple[str, str], Baseline] = {}
         self._suites: dict[frozenset[str], Baseline] = {}
 
@@ -43,8 +49,7 @@ class Rig:
             return replace(self.suite_baseline([edit.path]), run=SuiteRun())
         if (key := (edit.path, edit.before)) not in self._files:
             with self._workbench.trying([replace(edit, after=edit.before)]):
-                started = time.monotonic()
-                self._files[key] = _green(self.runner.run_tests([edit.path]), started)
+                self._files[key] = self._baseline(lambda: self.runner.run_tests([edit.path]))
         return self._files[key]
 
     def suite_baseline(self, paths: Sequence[str]) -> Baseline:
@@ -52,14 +57,23 @@ class Rig:
         places = (place_of(self._workbench.root, path) for path in paths)
         if (key := frozenset(p.home.module for p in places if p)) not in self._suites:
             self.job.progress.stage("Running the existing tests")
-            started = time.monotonic()
-            self._suites[key] = _green(self.runner.run_suite(paths), started)
+            self._suites[key] = self._baseline(lambda: self.runner.run_suite(paths))
         return self._suites[key]
 
     def run_file(self, edit: Edit) -> SuiteRun:
-        timeout = self.file_baseline(edit).timeout
-        with self._candidate([edit]):
-            return self.runner.run_tests([edit.path], timeout)
+        baseline, started = self.file_baseline(edit), time.monotonic()
+        with self._candidate([edit]) as left:
+            run = self.runner.run_tests([edit.path], baseline.timeout)
+        if run.fault:
+            return run
+        # Such as a test that records what the code returns, and only later compares with that.
+        if left and baseline.is_tidy:
+            raise RejectedError(
+                f"Running it writes {min(left)}. Leave the project's files as they are, "
+                f"and write only in a temporary folder.\n{trouble(run)}".rstrip()
+            )
+        self.file_seconds = time.monotonic() - started
+        return run
 
     def run_suite(self, edits: Sequence[Edit]) -> SuiteRun:
         paths = [edit.path for edit in edits]
@@ -107,10 +121,26 @@ class Rig:
         )
         return "" if done.ok else done.excerpt(60) or f"It ended with exit code {done.code}."
 
+    def _baseline(self, run_tests: Callable[[], SuiteRun]) -> Baseline:
+        started = time.monotonic()
+        with self._traces.watching(undo=False) as left:
+            run = run_tests()
+        if words := trouble(run):
+            raise ProjectError(
+                "The existing tests do not pass, so no new one can be proven beside them.",
+                "Mend them first.",
+                words,
+            )
+        return Baseline(run, time.monotonic() - started, is_tidy=not left)
+
     @contextmanager
-    def _candidate(self, edits: Sequence[Edit]) -> Iterator[None]:
-        with self._workbench.trying(edits), self._workbench.guarding_code() as altered:
-            yield
+    def _candidate(self, edits: Sequence[Edit]) -> Iterator[set[str]]:
+        with (
+            self._workbench.trying(edits),
+            self._workbench.guarding_code() as altered,
+            self._traces.watching(undo=True) as left,
+        ):
+            yield left
         if altered:
             raise RejectedError(f"Running it changes {altered[0]}.")
 
@@ -122,13 +152,3 @@ def every_line(text: str) -> frozenset[int]:
 def lines_of(mutants: Sequence[Mutant]) -> Scope:
     paths = {mutant.path for mutant in mutants}
     return {path: frozenset(m.line for m in mutants if m.path == path) for path in sorted(paths)}
-
-
-def _green(run: SuiteRun, started: float) -> Baseline:
-    if words := trouble(run):
-        raise ProjectError(
-            "The existing tests do not pass, so no new one can be proven beside them.",
-            "Mend them first.",
-            words,
-        )
-    return Baseline(run, time.monotonic() - started)

@@ -1,0 +1,85 @@
+"""What a run asks for, counts and keeps. On the .NET stand-in, as no real tool is at issue."""
+
+import pytest
+
+from support.anthropic_server import AnthropicServer, answer, draft
+from support.dotnet import Dotnet
+from support.github_server import serve_github
+from support.repo import EXAMPLES
+
+pytestmark = pytest.mark.slow
+
+TESTS = "tests/Ratings.Tests/RatingTests.cs"
+STARTS = draft(
+    '[Theory]\n[InlineData(8, "high")]\npublic void Starts(int rating, string band)\n'
+    "{\n    Assert.Equal(band, Rating.Band(rating));\n}",
+    container=["RatingTests"],
+)
+AT_4 = draft('[InlineData(4, "middle")]', container=["RatingTests"], extends="Starts")
+TAX = "namespace Ratings;\n\npublic class Tax\n{\n    public static int On(int n) => n * 2;\n}\n"
+TAX_TESTS = draft(
+    "using Xunit;\n\nnamespace Ratings.Tests;\n\npublic class TaxTests\n{\n    [Fact]\n"
+    "    public void Doubles()\n    {\n        Assert.Equal(6, Tax.On(3));\n    }\n}\n"
+)
+
+
+@pytest.fixture
+def cli(repo, tmp_path):
+    dotnet = Dotnet.install(tmp_path / "dotnet")
+    repo.copy(EXAMPLES / "csharp-rating").commit()
+
+    def run(script, *arguments, env=None):
+        with AnthropicServer(script) as claude:
+            every = dotnet.env() | claude.environment | (env or {})
+            return repo.cli(*arguments, "--format=json", env=every), claude.requests
+
+    return run
+
+
+def test_one_pull_request_holds_two_files_and_a_row_for_a_test_that_is_new(repo, cli, tmp_path):
+    proven_on = repo.write("src/Ratings/Tax.cs", TAX).commit()
+
+    def script(request):
+        if "Tax.cs" in request.prompt:
+            return answer(TAX_TESTS)
+        return answer(AT_4 if "Accepted: Starts" in request.last else STARTS)
+
+    with serve_github(tmp_path / "github") as github:
+        github.host(repo)
+        ran, _ = cli(script, "backfill", "--pr-per=run", env=github.env)
+        full, requests = cli([], "backfill", "--max-open-prs=1", env=github.env)
+
+    assert (ran.code, len(github.pulls), ran.json["commit"]) == (0, 1, proven_on), ran
+    (proposal,) = ran.json["proposals"]
+    tests = {test["name"]: test for test in proposal["tests"]}
+    assert {name: len(tests[name]["kills"]) for name in tests} == {"Starts": 2, "Doubles": 1}
+    assert AT_4["code"] in tests["Starts"]["code"]
+    assert [s["after"]["survived"] + s["after"]["no_coverage"] for s in proposal["scores"]] == [
+        0,
+        0,
+    ]
+    assert (full.code, requests) == (0, [])
+    assert "`max-open-prs`" in full.json["ending"]
+
+
+def test_survived_only_passes_over_what_no_test_reaches(repo, cli, tmp_path):
+    repo.write("src/Ratings/Tax.cs", TAX).edit("src/Ratings/Rating.cs", ">= 8)", ">= 8) // Top")
+    cli([], "gate", "--output", tmp_path / "report")
+
+    ran, requests = cli([answer(STARTS)], "kill", tmp_path / "report", "--survived-only")
+
+    assert ran.code == 0, ran
+    assert "Tax.cs" not in requests[0].prompt
+    assert "void Starts" in repo.read(TESTS)
+
+
+def test_the_harvest_names_the_commit_that_was_proven_though_head_moves_on(repo, cli):
+    proven_on = repo.git("rev-parse", "HEAD")
+    commits = f"git -C '{repo.root}' commit -q --allow-empty -m Meanwhile"
+
+    ran, _ = cli(
+        [answer(STARTS)], "backfill", "--dry-run", "--max-mutants=1", "--check-command", commits
+    )
+
+    assert ran.json["commit"] == proven_on != repo.git("rev-parse", "HEAD")
+    assert len(ran.json["proposals"]) == 1
