@@ -111,7 +111,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        shard: ${{ fromJSON(needs.plan.outputs.shards || '[""]') }}
+        shard: ${{ fromJSON(inputs.max-shards && needs.plan.outputs.shards || '[""]') }}
     steps:
       - *check-out
       - *fetch-ourselves
@@ -120,7 +120,7 @@ jobs:
           workflow: ${{ toJSON(inputs) }}
           mode: backfill
           shard: ${{ matrix.shard }}
-          upload: shard-${{ strategy.job-index }}
+          upload: shard-${{ matrix.shard }}
         env: &registry
           REGISTRY_USERNAME: ${{ secrets.registry-username }}
           REGISTRY_PASSWORD: ${{ secrets.registry-password }}
@@ -145,7 +145,7 @@ jobs:
           workflow: ${{ toJSON(inputs) }}
           mode: backfill
           dry-run: "true"
-          download: ${{ needs.plan.outputs.shards && 'shard-*' || '' }}
+          download: ${{ inputs.max-shards && needs.plan.outputs.shards && 'shard-*' || '' }}
           upload: tests
           anthropic-api-key: ${{ secrets.anthropic-api-key }}
         env: *registry

@@ -94,7 +94,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        shard: ${{ fromJSON(needs.plan.outputs.shards || '[""]') }}
+        shard: ${{ fromJSON(inputs.max-shards && needs.plan.outputs.shards || '[""]') }}
     steps:
       - *check-out
       - *fetch-ourselves
@@ -103,7 +103,7 @@ jobs:
           workflow: ${{ toJSON(inputs) }}
           mode: gate
           shard: ${{ matrix.shard }}
-          upload: shard-${{ strategy.job-index }}
+          upload: shard-${{ matrix.shard }}
         env: &registry
           REGISTRY_USERNAME: ${{ secrets.registry-username }}
           REGISTRY_PASSWORD: ${{ secrets.registry-password }}
@@ -126,7 +126,7 @@ jobs:
         uses: ./.git/mutant-killer/.github/actions/job
         with:
           workflow: ${{ toJSON(inputs) }}
-          mode: ${{ needs.plan.outputs.shards && 'analyze' || 'gate' }}
-          download: ${{ needs.plan.outputs.shards && 'shard-*' || '' }}
+          mode: ${{ inputs.max-shards && needs.plan.outputs.shards && 'analyze' || 'gate' }}
+          download: ${{ inputs.max-shards && needs.plan.outputs.shards && 'shard-*' || '' }}
           upload: result
         env: *registry

@@ -1,4 +1,4 @@
-"""The entrypoint in the image, as a runner starts it. scripts/check-image builds it and runs this."""
+"""The entrypoint in the image, as a runner starts it. scripts/check-image runs this."""
 
 import json
 import socket
@@ -70,6 +70,7 @@ def pull_request(repo, github, project, change=lambda repo: None):
     repo.git("switch", "-qc", "topic")
     change(repo.copy(project))
     repo.commit()
+    github.push(repo, "HEAD:refs/heads/topic")
     job = ImageJob.on_pull_request(repo, "topic")
     job.checkout.git("remote", "set-url", "origin", github.url)
     return job
@@ -115,9 +116,9 @@ def test_the_gate(repo, github, project, manager, cache):
     assert (job.checkout.root / step.outputs["results"] / "report.html").is_file()
     assert job.changes() == ""
     if project != "gradle-own-pitest":
+        assert "mutants" in step.err, "The stages are told there."
         assert "Fetching Stryker" not in step.text
         assert "Fetching pitest" not in step.text
-        assert "/share/mutant-killer/" in job.checkout.read("mutant-killer-results/tools.log")
     if cache:
         assert any(path.is_file() for path in job.checkout.root.glob(".cache/downloads/**/*"))
 

@@ -10,26 +10,38 @@ import sys
 
 import pytest
 import yaml
+from platformdirs import user_cache_path
 
 from support.anthropic_server import KEY, AnthropicServer, answer
-from support.examples import AT_18
+from support.examples import AT_18, age
 from support.github_server import NAME, TOKEN, serve_github
-from support.repo import EXAMPLES, ROOT, run
+from support.repo import ROOT, run
 from support.runner import Job
 
 OURS = ".github action.yml runner entrypoint.py mutant_killer LICENSE README.md *.toml *.txt"
+CACHE = user_cache_path("mutant-killer")
+# A Python whose new environments have mutant-killer in them already.
+READY_PYTHON = f"""#!/bin/bash
+case $3 in
+  venv) mkdir -p "$5/bin" && cp "$0" "$5/bin/python" ;;
+  pip) ;;
+  *) exec '{sys.executable}' "$@" ;;
+esac
+"""
 # Each with its script. A script gets its inputs as $PATH_, $NAME_ and $PATTERN_.
 STAND_INS = {
     "checkout": f"""
         if [ -z "$PATH_" ]; then cp -R "$STORE/checkout/." .; exit; fi
         mkdir "$PATH_" && (cd '{ROOT}' && tar c {OURS}) | tar xC "$PATH_" """,
-    "setup-python": f'echo "python-path={sys.executable}" >>"$GITHUB_OUTPUT"',
+    "setup-python": 'echo "python-path=$STORE/python" >>"$GITHUB_OUTPUT"',
     "upload-artifact": 'cp -R "$PATH_" "$STORE/artifacts/$NAME_"',
     "download-artifact": """
         set -- "$STORE"/artifacts/$PATTERN_
         if [ $# != 1 ]; then mkdir "$PATH_"; fi
         cp -R "$@" "$PATH_" """,
-    "cache/restore": 'echo "cache-primary-key=key" >>"$GITHUB_OUTPUT"',
+    "cache/restore": f"""
+        mkdir -p '{CACHE}' && ln -s '{CACHE}' .mutant-killer-cache
+        echo cache-primary-key=key >>"$GITHUB_OUTPUT" """,
     "cache/save": "test -d \"${PATH_%%$'\\n'*}\"",
     **dict.fromkeys(("setup-java", "setup-node", "setup-dotnet"), "exit 1"),
     "create-github-app-token": "exit 1",
@@ -59,12 +71,15 @@ def stand_ins(folder):
         yield f"--local-repository=actions/{name}@{commit}={folder / name}"
 
 
-def act(job, github, file, options=(), **inputs):
+def act(job, github, file, options=(), install=False, **inputs):
     """Gives how it ran, and the names of the artifacts."""
     store = job.checkout.root.parent
     job.checkout.git("remote", "set-url", "origin", github.url)
     shutil.copytree(job.checkout.root, store / "checkout", symlinks=True)
     (store / "artifacts").mkdir()
+    real_python = f'#!/bin/sh\nexec "{sys.executable}" "$@"\n'
+    (store / "python").write_text(real_python if install else READY_PYTHON)
+    (store / "python").chmod(0o755)
     (store / "event.json").write_text(json.dumps(job.payload))
     workflow = yaml.safe_load((ROOT / "workflows" / file).read_text())
     workflow["on"] = workflow.pop(True)
@@ -102,10 +117,14 @@ def github(tmp_path):
         yield server
 
 
+def link_packages(repo):
+    return f"ln -s '{repo.root}/node_modules' ."
+
+
 def add_much_work(repo):
     """Enough for a plan to ask for two shards, but ignored, so that little has to run."""
     line = "export const sum{} = (a) => " + " + ".join("a" * 40) + ";\n"
-    repo.write("src/sums.js", "// Stryker disable all\n" + "".join(map(line.format, range(40))))
+    repo.write("src/sums.js", "// Stryker disable all\n" + "".join(map(line.format, range(28))))
 
 
 @pytest.mark.parametrize("shards", [0, 2])
@@ -113,25 +132,29 @@ def test_the_gate(repo, github, shards):
     repo.commit()
     github.host(repo)
     repo.git("switch", "-qc", "topic")
-    add_much_work(repo.copy(EXAMPLES / "js-age"))
+    add_much_work(age(repo))
     repo.commit()
     job = Job.on_pull_request(repo, "topic")
-    setup = 'touch "$STORE/set-up"'
 
     ran, artifacts = act(
-        job, github, "mutation-gate.yml", max_shards=str(shards or ""), setup=setup
+        job,
+        github,
+        "mutation-gate.yml",
+        max_shards=str(shards or ""),
+        setup=link_packages(repo),
+        install=not shards,
     )
 
-    parts = [f"mutation-gate-shard-{number}" for number in range(shards)]
+    parts = [f"mutation-gate-shard-{number + 1}-of-2" for number in range(shards)]
     assert (ran.code, artifacts) == (1, ["mutation-gate-result", *parts]), ran
     result = result_in(job, "mutation-gate-result")
     assert (result["passed"], result["counts"]["survived"]) == (False, 1)
-    assert (job.checkout.root.parent / "set-up").exists()
+    assert "Installing the dependencies" not in ran.out
 
 
 @pytest.mark.parametrize("shards", [0, 2])
 def test_the_backfill(repo, github, shards):
-    add_much_work(repo.copy(EXAMPLES / "js-age"))
+    add_much_work(age(repo))
     repo.commit()
     github.host(repo)
     job = Job.on("schedule", repo)
@@ -139,6 +162,8 @@ def test_the_backfill(repo, github, shards):
     with AnthropicServer(lambda _: answer(AT_18)) as claude:
         options = (f"--secret=ANTHROPIC_API_KEY={KEY}", f"--env=ANTHROPIC_BASE_URL={claude.url}")
         file = "mutation-nightly.yml"
-        ran, artifacts = act(job, github, file, options, max_shards=str(shards or ""))
+        ran, artifacts = act(
+            job, github, file, options, setup=link_packages(repo), max_shards=str(shards or "")
+        )
 
     assert (ran.code, len(github.pulls), len(artifacts)) == (0, 1, 2 + shards), ran

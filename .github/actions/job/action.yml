@@ -36,6 +36,7 @@ runs:
       shell: bash
       env:
         MODE: ${{ inputs.mode }}
+        UPLOAD: ${{ inputs.upload }}
         TOOLCHAIN: ${{ fromJSON(inputs.workflow).toolchain }}
         VERSIONS: ${{ fromJSON(inputs.workflow).java-version }}${{ fromJSON(inputs.workflow).node-version }}${{ fromJSON(inputs.workflow).dotnet-version }}${{ fromJSON(inputs.workflow).python-version }}
       # A job that builds nothing has no use for the image.
@@ -46,8 +47,9 @@ runs:
           *,,* | *,runner,*) tools=runner ;;
           *) echo "::error::Set toolchain to image or runner. Versions need the runner." && exit 2 ;;
         esac
-        echo "tools=$tools" >>"$GITHUB_OUTPUT"
         {
+          echo "tools=$tools"
+          echo "upload=${UPLOAD/\//-of-}"
           echo "kept<<END"
           echo .mutant-killer-cache
           if [ $tools = runner ]; then
@@ -141,7 +143,7 @@ runs:
     - if: ${{ !cancelled() && inputs.upload && (steps.image.outputs.results || steps.runner.outputs.results) }}
       uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
       with:
-        name: ${{ fromJSON(inputs.workflow).artifact }}-${{ inputs.upload }}
+        name: ${{ fromJSON(inputs.workflow).artifact }}-${{ steps.choose.outputs.upload }}
         path: mutant-killer-results
         overwrite: true
     # Also after a low score, as the next push will need the same downloads.

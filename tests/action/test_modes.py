@@ -1,0 +1,39 @@
+"""The modes that split the work over jobs, and the comment."""
+
+import pytest
+
+from support.github_server import NAME, TOKEN, serve_github
+from support.runner import Job
+
+
+@pytest.mark.parametrize("mode", ["analyze", "publish"])
+def test_a_mode_with_nothing_to_read_fails(repo, mode):
+    repo.commit()
+
+    step = Job.on("schedule", repo).run(mode=mode)
+
+    assert (step.code, step.outputs["verdict"]) == (2, "error"), step
+    assert "Set `reports`" in step.summary
+
+
+@pytest.mark.slow
+def test_shards_say_nothing_and_their_merge_comments_until_an_error_replaces_it(repo, tmp_path):
+    repo.copy("js-node-test").commit()
+    repo.git("switch", "-qc", "topic")
+    repo.write("src/untested.js", "export const less = (a, b) => a - b;\n").commit()
+    job = Job.on_pull_request(repo, "topic")
+    with serve_github(tmp_path / "github") as github:
+        env = github.env | {"GITHUB_REPOSITORY": NAME}
+
+        assert job.run(env, mode="plan").outputs["shards"] == '["1/1"]'
+        shard = job.run(env, shard="1/1", output="shards/1", github_token=TOKEN)
+        assert (shard.code, shard.summary, github.comments) == (0, "", []), shard
+        assert not shard.annotations("warning")
+
+        merged = job.run(env, mode="analyze", reports="shards", github_token=TOKEN)
+        assert (merged.code, merged.outputs["verdict"]) == (1, "failed"), merged
+        assert ["untested.js" in comment["body"] for comment in github.comments] == [True]
+
+        missing = job.run(env, mode="analyze", reports="gone", github_token=TOKEN)
+        assert missing.code == 2, missing
+        assert ["untested.js" in comment["body"] for comment in github.comments] == [False]
