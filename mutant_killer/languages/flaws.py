@@ -12,6 +12,12 @@ from mutant_killer.languages.tree import text
 
 _SKIPPED_ROW = re.compile(r"\bmarks\s*=.*\b(skip|xfail)\b|\b(Skip|Ignore)\s*=", re.DOTALL)
 _NEVER_RUNS = re.compile(r"\bassume(True\(\s*false|False\(\s*true)\b|\bthrow\s+(new\s+)?SkipExc")
+_RETRIES = re.compile(
+    r"""\A\s*(it|test)[\w.]*\(\s*(['"`])((?!\2).)*\2\s*,\s*\{[^}]*\bretry\b
+    | \bthis\.retries\( | \bmark\.flaky\b | @RetryingTest\b | \bretryAnalyzer\s*=
+    | \[Retry(Fact|Theory)?[(\]]""",
+    re.VERBOSE,
+)
 _SNAPSHOT = re.compile(
     r"""\.(to\w*Match\w*(?<!Inline)Snapshot|matchSnapshot|snapshot|fileSnapshot)\s*\(
     | InlineSnapshot\(\s*\) | ==\s*snapshot\b(?!\(\s*[^)\s]) | \bsnapshot\.assert_match
@@ -40,7 +46,8 @@ _READS_CODE = re.compile(
 _READS_FILE = re.compile(
     r"""\b(readFile\w*|createReadStream|read(All\w+|String|Text|Bytes|Lines|_text|_bytes)
     | ReadAll\w+|OpenRead|StreamReader|Files\.(lines|new\w+)|File(Reader|InputStream)
-    | get(System)?Resource\w*|execSync)\b | (?<![\w.])open\(""",
+    | get(System)?Resource\w*|Scanner|RandomAccessFile)\b | (?<![\w.])(fs\.(promises\.)?)?open\(
+    | \b(exec|spawn)\w*\(\s*['"`](cat|grep|head|tail|sed|awk)\b""",
     re.VERBOSE,
 )
 _CODE_FOLDER = re.compile(r"\bsrc/main/(?!resources)|\b(target|build)/classes|\.\./(src|lib)\b")
@@ -71,6 +78,8 @@ class Inspector:
             return (
                 "It is skipped, disabled, or expected to fail. Write a test that runs and passes."
             )
+        if not row and _RETRIES.search(document.code(running[0])):
+            return "It is tried again when it fails, which hides a flaky test. Take the retry out."
         names = [name for node in (row.nodes if row else ()) for name in free_names(node)]
         for_row = [helper for name in names for helper in document.helpers_named(name, running[0])]
         own = self._reach([*running, *for_row])

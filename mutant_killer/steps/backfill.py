@@ -1,7 +1,7 @@
 """Backfill: find survivors at HEAD, have tests written, prove them and open pull requests."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 
 from mutant_killer.core.errors import InputError
@@ -79,8 +79,10 @@ def _harvest(job: Job, desk: Desk | None, shards: Joined | None) -> Harvest:
         return empty_harvest(job, "Nothing was asked, as `max-open-prs` of ours are open.")
     spoken_for = desk.spoken_for if desk else ()
     busy_files = desk.busy_files if desk and job.settings.pr_per != "mutant" else ()
-    writer = checked_writer(job)
-    with _at_head(job) as clean, open_ground(clean, Memory(job), spoken_for) as ground:
+    with ExitStack() as stack:
+        clean = stack.enter_context(_at_head(job))
+        writer = checked_writer(job, clean.git)
+        ground = stack.enter_context(open_ground(clean, Memory(job), spoken_for))
         every = list(map(ground.subject, ground.selector.sources()))
         subjects = [subject for subject in every if subject.test_path not in busy_files]
         if waiting := len(every) - len(subjects):

@@ -25,7 +25,7 @@ from mutant_killer.system.text import inside, read_text, replace_text
 def kill(job: Job, report: Path) -> Harvest:
     job = replace(job, settings=replace(job.settings, pr_per="run"))
     by_file, notes = _read(job, report)
-    writer = checked_writer(job)
+    writer = checked_writer(job, job.git)
     with open_ground(job, Memory(job)) as ground:
         subjects = []
         for path, mutants in by_file.items():

@@ -1,11 +1,14 @@
 """What a run asks for, counts and keeps. On the .NET stand-in, as no real tool is at issue."""
 
+import signal
+import subprocess
+
 import pytest
 
-from support.anthropic_server import AnthropicServer, answer, draft
+from support.anthropic_server import AnthropicServer, answer, draft, tool_call
 from support.dotnet import Dotnet
 from support.github_server import serve_github
-from support.repo import EXAMPLES
+from support.repo import COMMAND, EXAMPLES, environment
 
 pytestmark = pytest.mark.slow
 
@@ -24,10 +27,13 @@ TAX_TESTS = draft(
 
 
 @pytest.fixture
-def cli(repo, tmp_path):
-    dotnet = Dotnet.install(tmp_path / "dotnet")
+def dotnet(repo, tmp_path):
     repo.copy(EXAMPLES / "csharp-rating").commit()
+    return Dotnet.install(tmp_path / "dotnet")
 
+
+@pytest.fixture
+def cli(repo, dotnet):
     def run(script, *arguments, env=None):
         with AnthropicServer(script) as claude:
             every = dotnet.env() | claude.environment | (env or {})
@@ -83,3 +89,27 @@ def test_the_harvest_names_the_commit_that_was_proven_though_head_moves_on(repo,
 
     assert ran.json["commit"] == proven_on != repo.git("rev-parse", "HEAD")
     assert len(ran.json["proposals"]) == 1
+
+
+def test_claude_reads_head_and_not_the_uncommitted_work(repo, cli):
+    repo.edit(TESTS, "Sorts_a_rating", "Unfinished")
+    script = [tool_call("search", text="_its_band", path="."), answer(STARTS)]
+
+    ran, requests = cli(script, "backfill", "--dry-run", "--max-mutants=1")
+
+    assert ran.code == 0, ran
+    assert "Sorts_a_rating_into_its_band" in requests[1].last
+
+
+def test_ctrl_c_ends_a_run_that_waits_for_claude(repo, dotnet):
+    def interrupts(_):
+        running.send_signal(signal.SIGINT)
+        return answer(STARTS, mishap="stall")
+
+    with AnthropicServer(interrupts) as claude:
+        env = environment(**dotnet.env(), **claude.environment)
+        with subprocess.Popen(
+            [*COMMAND, "backfill", "--dry-run"], cwd=repo.root, env=env
+        ) as running:
+            assert running.wait() == 130
+    assert repo.status() == ""

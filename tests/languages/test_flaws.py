@@ -42,6 +42,8 @@ def flaw(language, code):
         ("js", "let n = 0; add(() => { n = 1 }); assert.equal(n, 1)"),
         ("js", "expect(add(1).toString()).toBe(MAX.toString())"),
         ("js", "expect(add('a.js')).toMatchInlineSnapshot(`1`)"),
+        ("js", "expect(execSync('node ../src/cli.js')).toBe('1')"),
+        ("js", "expect(await add('/', { retry: 2 })).toBe(1)"),
         ("kt", "add(1) shouldBe 1"),
         ("kt", "assertFailsWith<Bad> { add(1) }"),
         ("cs", "Add(1).Should().Be(1);"),
@@ -67,6 +69,9 @@ def test_ordinary_tests_are_sound(language, body):
         ("java", "assumeTrue(false); check(add(1));", SKIP),
         ("java", 'check(Files.readString(Path.of("src/main/java/A.java")).length());', READS),
         ("java", 'check(A.class.getResourceAsStream("A.class").read());', READS),
+        ("java", 'check(new Scanner(new File("src/main/java/A.java")).nextInt());', READS),
+        ("js", "expect(spawnSync('cat', ['src/a.js']).stdout).toContain('+')", READS),
+        ("js", "this.retries(9); expect(add(1)).toBe(1)", "hides a flaky test"),
         ("java", 'assertNull(Class.forName("org.pitest.Boot"));', TOOL),
         ("java", "check(Thread.currentThread().getStackTrace().length);", TOOL),
         ("js", "expect(add(1))", NOTHING),
@@ -111,6 +116,10 @@ def test_a_test_that_proves_nothing_is_told_why(language, body, why):
 )
 def test_a_test_that_is_switched_off_is_flawed(language, code):
     assert SKIP in flaw(language, code)
+
+
+def test_a_test_that_is_retried_is_flawed():
+    assert "flaky" in flaw("js", "it('t', { retry: 9 }, () => { expect(add(1)).toBe(1) })")
 
 
 def test_an_expected_exception_is_an_assertion():

@@ -13,6 +13,7 @@ from mutant_killer.steps.harvesting.subject import Subject
 from mutant_killer.steps.job import Job
 from mutant_killer.steps.places import is_test_file
 from mutant_killer.steps.workbench import Workbench
+from mutant_killer.system.git import Git
 
 # Some mutants die by another's test, so more are made ready than will be asked about.
 _READY_FOR_EACH_ASKED = 3
@@ -25,13 +26,13 @@ def empty_harvest(job: Job, ending: str = "") -> Harvest:
     return Harvest(commit, settings.base_branch, settings.pr_per, settings.model, ending=ending)
 
 
-def checked_writer(job: Job) -> Writer:
+def checked_writer(job: Job, reading: Git) -> Writer:
     from mutant_killer.writer.claude import open_writer
 
     settings = job.settings
     if settings.prompt_dir:
         settings = replace(settings, prompt_dir=str(job.folder / settings.prompt_dir))
-    writer = open_writer(settings, job.environment, job.git, job.secrets.blank, job.shell.deadline)
+    writer = open_writer(settings, job.environment, reading, job.secrets.blank, job.shell.deadline)
     writer.check()
     return writer
 
