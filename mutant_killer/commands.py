@@ -3,7 +3,7 @@
 import json
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from dataclasses import asdict, dataclass, replace
 from decimal import Decimal
 from pathlib import Path
@@ -175,14 +175,12 @@ def _dumped(value: object) -> list[str]:
 
 def _print(job: Job, reply: Reply) -> None:
     Screen(sys.stderr).line(f"The results and the tools' log are in {job.output}")
-    # A reader that stops early, as `head` does, changes no verdict.
-    with suppress(BrokenPipeError):
-        if job.settings.format == "json":
-            for piece in reply.as_json():
-                # CI runners obey "##[" anywhere in a line.
-                print(job.secrets.blank(piece).replace("##", "#\\u0023"), end="", flush=True)
-        else:
-            reply.print_text()
+    if job.settings.format == "json":
+        for piece in reply.as_json():
+            # CI runners obey "##[" anywhere in a line.
+            Screen(sys.stdout).write(job.secrets.blank(piece).replace("##", "#\\u0023"))
+    else:
+        reply.print_text()
 
 
 _COMMANDS: dict[str, Callable[[Job, Invocation], Reply]] = {

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from rich.progress import Progress
 
 _SECONDS_BETWEEN_LOG_LINES = 30
+_SECONDS_BEFORE_A_STAGE_IS_LOGGED_AGAIN = 60
 
 
 class TerminalProgress:
@@ -25,6 +26,7 @@ class TerminalProgress:
         # Projects that run side by side report from threads of their own.
         self._lock = threading.Lock()
         self._last_line = clock()
+        self._quiet_until: dict[str, float] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -37,7 +39,10 @@ class TerminalProgress:
     def stage(self, text: str) -> None:
         self._stage = one_line(text)
         if not self._screen.is_terminal:
-            self._log(self._stage)
+            now = self._clock()
+            if self._verbose or now >= self._quiet_until.get(text, now):
+                self._quiet_until[text] = now + _SECONDS_BEFORE_A_STAGE_IS_LOGGED_AGAIN
+                self._log(self._stage)
             return
         with self._lock:
             live = self._live = self._live or self._start_live()

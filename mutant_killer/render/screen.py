@@ -1,7 +1,9 @@
 """Lines for a terminal or a log. All that we print passes through here, and is made inert."""
 
+import os
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
 from mutant_killer.render.inert import for_log, one_line, split_code
@@ -36,8 +38,17 @@ class Screen:
             text = Text.assemble(*((self.clean(words), style) for words, style in styled))
             self.console.print(text, soft_wrap=True)
         else:
-            self._stream.write(self.clean("".join(words for words, _ in styled)) + "\n")
+            self.write(self.clean("".join(words for words, _ in styled)) + "\n")
+
+    def write(self, inert: str) -> None:
+        """A reader that stops early, as `head` does, changes no verdict."""
+        try:
+            self._stream.write(inert)
             self._stream.flush()
+        except BrokenPipeError:
+            # Otherwise Python would try the rest again as it exits, and exit with 120.
+            with Path(os.devnull).open("wb") as nowhere:
+                os.dup2(nowhere.fileno(), self._stream.fileno())
 
     def heading(self, text: str) -> None:
         self.line()

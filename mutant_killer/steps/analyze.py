@@ -55,8 +55,9 @@ def analyze(job: Job, reports: Sequence[Path], gated: bool, own_threshold: bool 
     in_git = _is_in_git(job)
     sources = Sources(job.git.root, job.files) if in_git else Sources(job.folder, _files_in(job))
     each = [load_report(file, sources) for file in files]
+    head = job.git.commit("HEAD") if in_git else None
     if any(report.shard for report in each):
-        result = _of_shards(job, each, change, gated, own_threshold, in_git)
+        result = _of_shards(job, each, change, gated, own_threshold, head)
         save_result(result, job.output, job.secrets.blank)
         save_html_report(job, result, sources, {})
         return result
@@ -65,7 +66,7 @@ def analyze(job: Job, reports: Sequence[Path], gated: bool, own_threshold: bool 
         result = _on_the_change(job, change, sources, each, merged)
     else:
         result = _on_everything(job, in_git, sources, merged)
-    doubts = list(_doubts(each, merged, result))
+    doubts = list(_doubts(each, merged, result, head))
     if gated and doubts:
         raise doubts[0]
     notes = [*merged.notes, *(f"{doubt.cause} It can pass no gate." for doubt in doubts)]
@@ -87,9 +88,9 @@ def _of_shards(
     change: Change | None,
     gated: bool,
     own_threshold: bool,
-    in_git: bool,
+    head: str | None,
 ) -> Result:
-    joined = join(each, job.git.commit("HEAD") if in_git else None)
+    joined = join(each, head)
     result = joined.result
     require_current({path: why for report in each for path, why in report.stale.items()})
     if change:
@@ -193,12 +194,19 @@ def _first_uncovered(path: str, source: Source, lines: frozenset[int], found: li
     return first_uncovered_line(path, source, lines - ignored, found)
 
 
-def _doubts(each: list[Report], merged: Report, result: Result) -> Iterator[ExplainedError]:
+def _doubts(
+    each: list[Report], merged: Report, result: Result, head: str | None
+) -> Iterator[ExplainedError]:
     """What keeps these reports from passing a gate."""
     try:
         require_current(merged.stale)
     except ExplainedError as error:
         yield error
+    if head and merged.commit not in ("", head):
+        yield InputError(
+            f"A result is stale: it is of {merged.commit[:10]}, but {head[:10]} is checked out.",
+            "Check out its commit, or run the gate again on this one.",
+        )
     try:
         for report in each:
             require_finished(report.mutants)

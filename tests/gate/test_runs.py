@@ -1,5 +1,6 @@
 """The gate with real tools: its verdict, and what is left when a run goes wrong."""
 
+import os
 import shutil
 import signal
 import subprocess
@@ -113,3 +114,19 @@ def test_a_missing_toolchain_is_named(repo, tmp_path, example, source):
     )
     assert ran.code == 4
     assert "is not installed" in ran.err
+
+
+@pytest.mark.parametrize("form", ["text", "json"])
+def test_a_reader_that_stops_early_changes_no_verdict(repo, form):
+    repo.write("pom.xml", "<project/>").commit()
+    reader, writer = os.pipe()
+    os.close(reader)
+    with os.fdopen(writer, "wb") as pipe:
+        done = subprocess.run(
+            [*COMMAND, "gate", f"--format={form}"],
+            cwd=repo.root,
+            env=environment(PYTHONUNBUFFERED=""),
+            stdout=pipe,
+            stderr=pipe,
+        )
+    assert done.returncode == 0

@@ -169,3 +169,11 @@ def test_a_terminal_gets_live_progress_and_its_cursor_back(attach_terminal):
         progress.advance(3, 7)
 
     assert re.search(r"Mutating \[id\]\.js.*3/7.*\x1b\[\?25h", screen.getvalue(), re.DOTALL)
+
+
+def test_a_log_repeats_a_stage_only_after_a_minute(capsys):
+    now = [0]
+    progress = TerminalProgress(clock=lambda: now[0])
+    for now[0], stage in [(0, "Compiling"), (1, "Testing"), (59, "Compiling"), (60, "Compiling")]:
+        progress.stage(stage)
+    assert capsys.readouterr().err.split() == ["Compiling", "Testing", "Compiling"]

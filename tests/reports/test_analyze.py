@@ -212,3 +212,12 @@ def test_ignoring_one_crashed_mutant_does_not_excuse_the_others(changed, analysi
     changed.write("report", stryker_json({"src/range.js": (source, mutants)}))
     with pytest.raises(ToolError, match="crashed on every mutant"):
         analysis(threshold=Decimal(80))
+
+
+def test_a_result_of_an_earlier_commit_passes_no_gate(changed, analysis, tmp_path):
+    earlier = changed.git("rev-parse", "HEAD")
+    save_result(Result((), Decimal(80), base=earlier, commit=earlier), tmp_path)
+    changed.commit()
+    assert "It can pass no gate." in analysis(tmp_path / "result.json").notes[0]
+    with pytest.raises(InputError, match="is checked out"):
+        analysis(tmp_path / "result.json", threshold=Decimal(80))

@@ -49,7 +49,7 @@ class Scripts:
 @pytest.fixture
 def run(repo, tmp_path, monkeypatch, capsys):
     monkeypatch.setitem(ENGINES, "scripts", Scripts())
-    monkeypatch.setattr(measuring, "_cores", lambda: 4)
+    monkeypatch.setattr(measuring, "usable_cores", lambda: 4)
     repo.commit()
 
     def run(*arguments):
