@@ -102,7 +102,7 @@ class LoggedShell:
 
     def end_all(self) -> None:
         """Ends all that is still running, in any thread, daemons included."""
-        if self._used:
+        if self._used or builder.is_confined():
             self._used = False
             self._end_tagged()
 
