@@ -96,11 +96,19 @@ def script_home(source: SourceFile, tests: list[str]) -> tuple[str, str]:
     return _folder(source, tests, "test", _below_root(source)), extension
 
 
+def _folder_of_their_own(source: SourceFile, own: list[str]) -> str:
+    """One such as checks/, where the tests all sit apart from the source."""
+    tops = {path[: path.find("/") + 1] for path in own}
+    if len(tops) != 1 or _SOURCE_ROOT.match(top := tops.pop()):
+        return ""
+    return "" if inside(source.path, source.module).startswith(top) else top.rstrip("/")
+
+
 def _folder(source: SourceFile, tests: list[str], usual: str, below: str) -> str:
     own, beside = _own(source, tests), posixpath.dirname(source.path)
     roots = [_root(_TEST_ROOT, path) for path in own]
     elsewhere = (posixpath.basename(_root(_TEST_ROOT, path)) for path in tests)
-    root = commonest(roots or elsewhere, usual)
+    root = commonest(roots or elsewhere, usual) or _folder_of_their_own(source, own)
     if not root:
         return beside
     if root.endswith("/__tests__") and (len(set(roots)) > 1 or root.count("/") > 1):
