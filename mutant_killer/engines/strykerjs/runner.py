@@ -50,14 +50,17 @@ class StrykerRunner:
         return _joined(runs)
 
     def run_suite(self, beside: Sequence[str], timeout: float | None = None) -> SuiteRun:
-        return _joined([self._run(suite, (), timeout) for suite in self._running(beside)])
+        suites = [suite for suite in self._running(beside) if suite.call]
+        return _joined([self._run(suite, (), timeout) for suite in suites])
 
     def test_libraries(self, test_file: str) -> Sequence[str]:
         package = self._suites.holder(test_file)
+        if not (suites := self._suites.running(package)):
+            return []
         folder = self._site.root / package.folder
         names = filter(_TEST_LIBRARY.fullmatch, self._suites.top.needs | package.needs)
         found = [f"{name} {version_of(installed(folder, name))}".strip() for name in names]
-        if any(suite.runner == "node" for suite in self._suites.running(package)):
+        if any(suite.runner == "node" for suite in suites):
             found.insert(0, f"node:test and node:assert of Node {self._node}")
         return found
 

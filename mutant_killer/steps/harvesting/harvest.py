@@ -84,6 +84,8 @@ def _obstacle(workbench: Workbench, subject: Subject) -> str:
     if not is_test_file(workbench.root, path):
         return f"they would go in {path}, which is not among the project's tests"
     suite = subject.rig.suite_baseline([path]).run
+    if suite.itemised and not suite.cases and not subject.rig.runner.test_libraries(path):
+        return "its module has no test runner"
     code = workbench.read(path)
     try:
         alone = subject.rig.file_baseline(Edit(path, code, code or "")).run
