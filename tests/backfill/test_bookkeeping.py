@@ -92,12 +92,14 @@ def test_the_harvest_names_the_commit_that_was_proven_though_head_moves_on(repo,
 
 
 def test_claude_reads_head_and_not_the_uncommitted_work(repo, cli):
+    repo.write("src/Ratings/Fee.cs", TAX).commit()
     repo.edit(TESTS, "Sorts_a_rating", "Unfinished")
     script = [tool_call("search", text="_its_band", path="."), answer(STARTS)]
 
     ran, requests = cli(script, "backfill", "--dry-run", "--max-mutants=1")
 
     assert ran.code == 0, ran
+    assert "Fee.cs" not in requests[0].prompt, "the file with the most uncaught mutants is first"
     assert "Sorts_a_rating_into_its_band" in requests[1].last
 
 

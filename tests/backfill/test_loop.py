@@ -53,7 +53,6 @@ def test_a_dry_run_proves_on_head_and_publish_opens_what_it_saved(repo, github, 
 
     assert ran.code == 0, ran
     assert (repo.status(), repo.git("for-each-ref")) == (status, refs)
-    assert "double" in requests[0].prompt, "the file with the most uncaught mutants comes first"
     assert len(requests) == 3
     edited = [[edit["path"] for edit in p["edits"]] for p in ran.json["proposals"]]
     assert sorted(edited) == [[AGE_TEST], ["test/price.test.js"]]

@@ -18,6 +18,8 @@ OUT_OF_TIME = "The run stopped at `time-limit`."
 _REQUESTS_AT_ONCE = 3
 # Held back for each run of the suite that is still to come, against its time so far.
 _SUITE_MARGIN = 2
+# A quick suite's time varies most, and one late run would cost all that is proven.
+_LEAST_SHARE_HELD_BACK = 0.05
 
 
 class Loop:
@@ -67,7 +69,8 @@ class Loop:
         """Early enough for the suite to run beside all that is proven by then."""
         suite_runs = 1 + sum(len(bundle.proofs) for bundle in self.bundles.values())
         seconds = self._suite_seconds + max(s.rig.file_seconds for s in self._subjects)
-        return self._job.shell.deadline - suite_runs * _SUITE_MARGIN * seconds
+        least = self._job.settings.time_limit * _LEAST_SHARE_HELD_BACK
+        return self._job.shell.deadline - max(least, suite_runs * _SUITE_MARGIN * seconds)
 
     def _ask(self, errand: Errand, feedback: str = "") -> None:
         if time.monotonic() >= self._deadline:
