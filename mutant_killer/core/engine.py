@@ -1,6 +1,6 @@
 """What a mutation tool must do for us. Paths are from the repository's root; "" is the root."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
@@ -162,7 +162,7 @@ class Runner(Protocol):
         """What a test in that file, which need not exist yet, can use: "vitest 3.2.4"."""
 
 
-class Engine(Protocol):
+class Engine(Hashable, Protocol):
     """Cheap to import and to ask: all but `start` is used before we know there is work to do."""
 
     @property

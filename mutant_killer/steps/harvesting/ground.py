@@ -1,10 +1,9 @@
 """All that a run of the loop stands on."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 
-from mutant_killer.core.engine import Engine
 from mutant_killer.languages.pairing import find_test_file
 from mutant_killer.steps.harvesting.agenda import Agenda
 from mutant_killer.steps.harvesting.memory import Memory
@@ -25,11 +24,9 @@ class Ground:
         """The one that was copied. HEAD may move on while the run lasts."""
         self.selector = Selector(job)
         self.workbench = workbench
-        self._tests: Callable[[Engine, str], list[str]] = cache(self.selector.tests)
+        self._tests = cache(self.selector.tests)
         self._read = cache(lambda path: workbench.read(path) or "")
-        self._rig: Callable[[Engine, str], Rig] = cache(
-            lambda *project: Rig(job, workbench, workbench.runner(*project))
-        )
+        self._rig = cache(lambda *project: Rig(job, workbench, workbench.runner(*project)))
         self.agenda = Agenda(job.settings, memory, spoken_for)
         self.survey = Survey(job, workbench.root, memory, self._read)
 
