@@ -57,6 +57,8 @@ class Suite:
     """What the classpath holds, with the versions that were chosen."""
     jvm_arguments: tuple[str, ...] = ()
     """With the system properties as -D, and -ea where assertions are on."""
+    is_hurried: bool = True
+    """Whether its JVMs get our flags for a quick start."""
     environment: Mapping[str, str] = field(default_factory=dict)
     """What the build adds to ours."""
     includes: tuple[str, ...] = ()

@@ -4,7 +4,7 @@ import os
 import re
 import shlex
 import shutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,7 +14,10 @@ from mutant_killer.system.text import read_text, write_text
 
 GLUE = Path(__file__).with_name("glue")
 _INSTALL = "Install a JDK, such as with actions/setup-java."
-_COLLECTOR = re.compile(r"-XX:\+Use\w+GC")
+_STACK = re.compile(r"-Xss(\d+)([kmg]?)", re.IGNORECASE)
+_SHIFTS = {"": 0, "k": 10, "m": 20, "g": 30}
+_LEAST_STACK = 16 << 20
+_MOST_STACK = 1 << 30
 _OPTION_VARIABLES = ("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")
 
 
@@ -48,10 +51,33 @@ def javac_in(java_home: Path) -> Path:
 
 
 def quick_start(site: Site, beside: Iterable[str] = ()) -> list[str]:
-    """Flags for a JVM that lives for seconds. It refuses to start with two garbage collectors."""
-    given = [*beside, *(site.shell.environment.get(name, "") for name in _OPTION_VARIABLES)]
-    has_collector = any(_COLLECTOR.search(text) or text.startswith("@") for text in given)
-    return ["-XX:TieredStopAtLevel=1", *([] if has_collector else ["-XX:+UseSerialGC"])]
+    """Flags for a JVM that lives for seconds. What the user has chosen stays as it is."""
+    given = _given(site, beside)
+    # A file of arguments may name a collector, and the JVM refuses to start with two.
+    has_collector = re.search(r"-XX:\+Use\w+GC|(^|\s)@|-XX:(Flags|VMOptionsFile)=", given)
+    # Stopping at the first compiler would also cut the room for compiled code to a fifth.
+    room = [] if "CodeCache" in given or "CodeHeap" in given else ["-XX:ReservedCodeCacheSize=239m"]
+    compiler = [] if "Tiered" in given else ["-XX:TieredStopAtLevel=1", *room]
+    return [*compiler, *([] if has_collector else ["-XX:+UseSerialGC"])]
+
+
+def deep_stack(site: Site, beside: Iterable[str] = ()) -> str:
+    """Several times the stack that the JVM would have had. It must come after their flags."""
+    sizes = _STACK.findall(_given(site, beside))
+    largest = max((int(number) << _SHIFTS[unit.lower()] for number, unit in sizes), default=0)
+    return f"-Xss{min(max(_LEAST_STACK, 4 * largest), _MOST_STACK) >> 20}m"
+
+
+def quick_tool(site: Site, beside: Sequence[str] = ()) -> list[str]:
+    """For a JVM that runs no test. Quickly compiled code has larger frames, so it gets more room.
+
+    They come after the user's own flags.
+    """
+    return [*quick_start(site, beside), deep_stack(site, beside)]
+
+
+def _given(site: Site, beside: Iterable[str]) -> str:
+    return " ".join([*(site.shell.environment.get(n, "") for n in _OPTION_VARIABLES), *beside])
 
 
 def joined(paths: Iterable[Path]) -> str:
@@ -85,7 +111,7 @@ def compile_glue(
     paths = ["-cp", joined(classpath), "-d", str(into)]
     files = named or sorted((GLUE / folder).glob("*.java"))
     arguments = in_file(site.scratch / "glue.args", [*options, *paths, *files])
-    flags = [f"-J{flag}" for flag in quick_start(site)]
+    flags = [f"-J{flag}" for flag in quick_tool(site)]
     compiled = site.shell.run([javac, *flags, arguments], site.scratch)
     if not compiled.ok:
         raise ToolError(

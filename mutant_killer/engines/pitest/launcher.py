@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from tempfile import mkdtemp
 
@@ -13,6 +14,10 @@ from mutant_killer.engines.pitest.toolkit import Toolkit, framework_of
 from mutant_killer.system.text import write_text
 
 _FRAMEWORK_FRAME = re.compile(r"\s+at (java\.base/|(org\.(junit|testng)|mutantkiller|java|sun)\.)")
+# Failures that our flags for a quick start can cause.
+OUT_OF_ROOM_OR_TIME = re.compile(
+    r"StackOverflowError|OutOfMemoryError|Time(d)?[oO]utException|timed out after|exceeded timeout"
+)
 _MOST_LINES = 25
 _MOST_CHARACTERS = 4000
 HUNG = "The tests did not end in time."
@@ -40,6 +45,27 @@ def launch(
     ahead: Sequence[Path] = (),
 ) -> SuiteRun:
     """`ahead` goes first on the classpath, and so can put a mutant in its class's place."""
+    classes = list(classes)
+    run = _launch(site, toolkit, suite, classes, timeout, ahead)
+    words = [run.fault, *(case.message for case in failures(run))]
+    if suite.is_hurried and any(map(OUT_OF_ROOM_OR_TIME.search, words)):
+        return _launch(site, toolkit, replace(suite, is_hurried=False), classes, timeout, ahead)
+    return run
+
+
+def jvm_flags(site: Site, suite: Suite) -> list[str]:
+    quick = quick_start(site, suite.jvm_arguments) if suite.is_hurried else []
+    return [*quick, *suite.jvm_arguments]
+
+
+def _launch(
+    site: Site,
+    toolkit: Toolkit,
+    suite: Suite,
+    classes: Iterable[str],
+    timeout: float | None,
+    ahead: Sequence[Path],
+) -> SuiteRun:
     if not (framework := framework_of(suite)):
         return SuiteRun(fault="The tests' classpath holds neither JUnit nor TestNG.")
     glue, main = toolkit.launcher(suite, framework)
@@ -53,8 +79,7 @@ def launch(
     ran = site.shell.run(
         [
             suite.java,
-            *quick_start(site, suite.jvm_arguments),
-            *suite.jvm_arguments,
+            *jvm_flags(site, suite),
             *(
                 [in_file(folder / "args", ["-cp", classpath])]
                 if reads_files

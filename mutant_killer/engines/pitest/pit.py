@@ -11,7 +11,8 @@ from mutant_killer.core.errors import ExplainedError, InputError, ToolError
 from mutant_killer.core.mutant import Mutant
 from mutant_killer.engines.pitest import options
 from mutant_killer.engines.pitest.build import Module, PitSettings, Suite
-from mutant_killer.engines.pitest.jdk import joined, quick_start, quoted, split_arguments
+from mutant_killer.engines.pitest.jdk import deep_stack, joined, quick_tool, quoted, split_arguments
+from mutant_killer.engines.pitest.launcher import OUT_OF_ROOM_OR_TIME, jvm_flags
 from mutant_killer.engines.pitest.patterns import version_of
 from mutant_killer.engines.pitest.toolkit import Pit, Toolkit, choose_pit, framework_of
 from mutant_killer.reports.pitest_xml import read_pitest
@@ -43,6 +44,8 @@ class Round:
     slowdown: float = 1.25
     matrix: bool = False
     export: bool = False
+    explain: bool = False
+    """Whether to find out why a test fails with no mutant."""
 
 
 @dataclass(frozen=True)
@@ -55,7 +58,9 @@ class Answer:
 
 
 class RedSuiteError(Exception):
-    def __init__(self, failing: list[tuple[str, str]]) -> None:
+    def __init__(self, failing: list[tuple[str, str]], signs: set[str]) -> None:
+        self.signs = signs
+        """What the tests said of running out of stack, memory or time."""
         self.classes = sorted({name for name, _ in failing})
         self.tests = [f"{name} {test}" for name, test in failing]
 
@@ -67,6 +72,23 @@ class PitOnSuite:
         self.suite = _with_own_settings(suite, own)
         self.own = own
         self.version: Pit = choose_pit(own, toolkit.jdk(suite.java).version, framework_of(suite))
+        self.notes = [self.version.note] if self.version.note else []
+        self._has_deep_stack = False
+
+    def ease(self, red: RedSuiteError) -> bool:
+        """Takes away one more reason why a green suite may fail here. False when none is left."""
+        suite = self.suite
+        if red.signs and suite.is_hurried:
+            self.suite = replace(suite, is_hurried=False)
+            return True
+        # PIT's probes make frames larger.
+        if self._has_deep_stack or "StackOverflowError" not in red.signs:
+            return False
+        stack = deep_stack(self.site, suite.jvm_arguments)
+        self.suite = replace(suite, jvm_arguments=(*suite.jvm_arguments, stack))
+        self.notes.append(f"The tests ran with {stack}, as Pitest overflowed their stack.")
+        self._has_deep_stack = True
+        return True
 
     def run(self, target: Target, asked: Round, stage: str) -> Answer:
         site, suite = self.site, self.suite
@@ -76,16 +98,24 @@ class PitOnSuite:
         write_text(folder / "plan", plan)
         suite.working_folder.mkdir(parents=True, exist_ok=True)
         site.progress.stage(stage)
-        command = [*quick_start(site), "-cp", joined(classpath), "mutantkiller.Mutate"]
+        command = [*quick_tool(site), "-cp", joined(classpath), "mutantkiller.Mutate"]
+        failing: list[tuple[str, str]] = []
+        signs: set[str] = set()
+
+        def follow(line: str) -> None:
+            failing.extend(_FAILING.findall(line))
+            signs.update(found[0] for found in OUT_OF_ROOM_OR_TIME.finditer(line))
+            self._show_progress(line)
+
         ran = site.shell.run(
             [suite.java, *command, folder / "plan"],
             suite.working_folder,
             env=suite.environment,
-            on_line=self._show_progress,
+            on_line=follow,
         )
         if not ran.ok:
-            if failing := _FAILING.findall(ran.output):
-                raise RedSuiteError(failing)
+            if failing:
+                raise RedSuiteError(failing, signs)
             raise self._failure("Pitest stopped with an error.", ran)
         if "Skipping coverage and analysis as no mutations found" in ran.output:
             return Answer()
@@ -111,7 +141,7 @@ class PitOnSuite:
             *(f"--excludedGroups={group}" for group in suite.excluded_groups),
             *options.passed_on(own),
         ]
-        jvm = [*quick_start(self.site, suite.jvm_arguments), *suite.jvm_arguments]
+        jvm = jvm_flags(self.site, suite)
         # From 1.18, PIT copies these into a file of arguments as they are.
         in_a_file = version_of(self.version.version) >= (1, 18)
         entries: dict[str, Collection[object]] = {
@@ -124,6 +154,7 @@ class PitOnSuite:
             "only": asked.only,
             "test": asked.tests,
             "export": [folder / "mutants"] * asked.export,
+            "explain": ["yes"] * asked.explain,
         }
         return ((key, value) for key, values in entries.items() for value in values)
 

@@ -10,7 +10,7 @@ from mutant_killer.core.engine import Site
 from mutant_killer.core.errors import ProjectError
 from mutant_killer.engines.pitest.build import BuildTool, Compiler, Module
 from mutant_killer.engines.pitest.classfiles import classes_of
-from mutant_killer.engines.pitest.jdk import in_file, joined, quick_start
+from mutant_killer.engines.pitest.jdk import in_file, joined, quick_tool
 from mutant_killer.languages.source import parse
 from mutant_killer.system.text import decode
 
@@ -118,7 +118,7 @@ class Project:
             *("-d", str(compiler.output), "-s", str(generated)),
             *files,
         ]
-        flags += [f"-J{flag}" for flag in quick_start(site, flags)]
+        flags += [f"-J{flag}" for flag in quick_tool(site, [flag[2:] for flag in flags])]
         listed = in_file(site.scratch / "javac.args", arguments)
         ran = site.shell.run([compiler.javac, *flags, listed], site.root)
         if not ran.ok and _COMPLAINT.search(ran.output):

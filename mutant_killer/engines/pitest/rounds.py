@@ -84,21 +84,22 @@ class Rounds:
             return True
         return False
 
-    def _patiently(self, asked: Round, stage: str, fallback: Collection[str] = ()) -> Answer:
+    def _patiently(self, given: Round, stage: str, fallback: Collection[str] = ()) -> Answer:
         """With the project's own time allowance, stretched as far as the machine is overloaded."""
         own = self._pit.own
         load = min(max(1.0, os.getloadavg()[0] / (os.cpu_count() or 1)), _MOST_STRETCH)
         asked = replace(
-            asked,
-            grace_millis=options.number(own, "timeoutConst", asked.grace_millis) * load,
-            slowdown=options.number(own, "timeoutFactor", asked.slowdown) * load,
+            given,
+            explain=True,
+            grace_millis=options.number(own, "timeoutConst", given.grace_millis) * load,
+            slowdown=options.number(own, "timeoutFactor", given.slowdown) * load,
         )
         try:
             answer = self._pit.run(self._target, asked, stage)
         except RedSuiteError as red:
-            if not fallback:
+            if not (fallback or self._pit.ease(red)):
                 raise self._explain_red(red) from None
-            return self._patiently(replace(asked, tests=fallback), stage)
+            return self._patiently(replace(given, tests=fallback or given.tests), stage)
         if lost := self._mutants.keys() & asked.only - answer.mutants.keys():
             raise ToolError(
                 f"Pitest lost {len(lost)} mutants between two runs.",

@@ -78,9 +78,9 @@ class PitestRunner:
         is_first = True
         for module, suite, tests in self._suites(path, target, request.tests, notes):
             pit = PitOnSuite(self._site, self._toolkit, suite, target.module.pit)
-            notes += filter(None, [pit.version.note])
             rounds = Rounds(pit, target, tests, self._name(module))
             ran = rounds.run(only, matrix=bool(request.tests), isolated=request.isolated)
+            notes += pit.notes
             for handle, mutant in ran.items():
                 if is_first or mutant.status not in (Status.NO_COVERAGE, Status.INVALID):
                     found[handle] = with_verdict(found.get(handle, mutant), mutant)

@@ -9,7 +9,7 @@ from pathlib import Path
 from mutant_killer.core.engine import Finished, Site
 from mutant_killer.core.errors import ExplainedError, InputError, ProjectError, ToolError
 from mutant_killer.engines.pitest.build import Artifact, Module
-from mutant_killer.engines.pitest.jdk import compile_glue, glue_key, javac_in, quick_start
+from mutant_killer.engines.pitest.jdk import compile_glue, glue_key, javac_in, quick_tool
 from mutant_killer.engines.pitest.maven.answer import read_modules
 from mutant_killer.engines.pitest.wrapper import runnable_wrapper
 from mutant_killer.system.cache import cached
@@ -26,6 +26,11 @@ _IDLE_PLUGINS = """
     scalatest-maven-plugin sortpom-maven-plugin spotbugs-maven-plugin spotless-maven-plugin
     spring-javaformat-maven-plugin maven-artifact-plugin
 """
+_CRASH = re.compile(
+    r"^(?:An exception has occurred in the compiler|The system is out of resources"
+    r"|[\w.]+(?:Error|Exception)(?:: .*)?$)",
+    re.MULTILINE,
+)
 _INSTALL = "Install Maven, or commit the Maven wrapper."
 _REACH = "Check that the repositories and mirrors in Maven's settings can be reached."
 
@@ -83,7 +88,7 @@ class MavenBuild:
         own = site.shell.environment.get("MAVEN_OPTS", "")
         configs = folders_with(site.root, self._pom, (".mvn/jvm.config",))
         given = [read_text(site.root / folder / ".mvn/jvm.config") for folder in configs]
-        options = " ".join([*quick_start(site, [own, *given]), own])
+        options = " ".join([own, *quick_tool(site, [own, *given])])
         command: list[str | Path] = [self._maven, "-B", f"-Dmaven.ext.class.path={extension}"]
         return site.shell.run(
             [*command, *site.settings.build_args, *goals],
@@ -130,4 +135,6 @@ def _errors(run: Finished) -> str:
     told = run.output[start.start() :].partition("[ERROR] -> [Help")[0] if start else ""
     told = told.partition("[ERROR] To see the full stack trace")[0]
     lines = (line for line in told.splitlines() if not line.startswith(("[INFO]", "\tat ")))
-    return "\n".join(list(dict.fromkeys(lines))[:40]) or run.excerpt()
+    # When the compiler itself crashes, Maven's errors hold only its last warning.
+    crashes = _CRASH.findall(run.output) if told else []
+    return "\n".join(list(dict.fromkeys([*crashes, *lines]))[:40]) or run.excerpt()

@@ -5,13 +5,17 @@ import java.nio.file.Files;
 import java.nio.file.Paths;
 import java.util.*;
 import java.util.function.Predicate;
+import org.pitest.coverage.execute.CoverageOptions;
 import org.pitest.mutationtest.commandline.OptionsParser;
 import org.pitest.mutationtest.commandline.ParseResult;
 import org.pitest.mutationtest.commandline.PluginFilter;
 import org.pitest.mutationtest.config.PluginServices;
 import org.pitest.mutationtest.config.ReportOptions;
+import org.pitest.mutationtest.config.SettingsFactory;
 import org.pitest.mutationtest.tooling.AnalysisResult;
 import org.pitest.mutationtest.tooling.EntryPoint;
+import org.pitest.util.Log;
+import org.pitest.util.Verbosity;
 
 /**
  * PIT's command line, read from a plan: entries of the form key=value, each ended by a NUL. So no
@@ -57,10 +61,28 @@ public final class Mutate {
     options.setTargetTests(Collections.singleton(isTest));
     countTests();
 
-    AnalysisResult result = new EntryPoint().execute(null, options, plugins, new HashMap<>());
+    SettingsFactory settings =
+        planned("explain").isEmpty()
+            ? new SettingsFactory(options, plugins)
+            : explainingFailures(options, plugins);
+    AnalysisResult result = new EntryPoint().execute(null, options, settings, new HashMap<>());
     if (result.getError().isPresent()) {
       throw result.getError().get();
     }
+  }
+
+  /** Only a verbose JVM says why a test fails with no mutant. Its small talk is left out. */
+  private static SettingsFactory explainingFailures(ReportOptions options, PluginServices plugins) {
+    Log.getLogger().setFilter(record -> !String.valueOf(record.getMessage()).contains(">> FINE"));
+    return new SettingsFactory(options, plugins) {
+      @Override
+      public CoverageOptions createCoverageOptions() {
+        options.setVerbosity(Verbosity.VERBOSE);
+        CoverageOptions verbose = super.createCoverageOptions();
+        options.setVerbosity(Verbosity.DEFAULT);
+        return verbose;
+      }
+    };
   }
 
   /** PIT reports how many test classes it examined, but only its spinner tells if a test ran. */
