@@ -43,12 +43,11 @@ def _plan(job: Job, workflow: Workflow) -> ExitCode:
 
 
 def _analyze(job: Job, workflow: Workflow) -> ExitCode:
-    from mutant_killer.steps.analyze import analyze
+    from mutant_killer.steps.analyze import analyze_as_asked
 
     given = read_inputs(job.environment).keys()
-    gated = not given.isdisjoint({"threshold", "base"})
     with _commenting_on_errors(job):
-        result = analyze(job, _reports(job), gated, "threshold" in given)
+        result = analyze_as_asked(job, _reports(job), given)
         return _report_result(job, workflow, result)
 
 

@@ -50,8 +50,9 @@ def _check_shape(file: Path, content: bytes) -> None:
         depth += isinstance(event, yaml.CollectionStartEvent)
         depth -= isinstance(event, yaml.CollectionEndEvent)
         if depth > _MOST_DEPTH or isinstance(event, yaml.AliasEvent) or getattr(event, "tag", None):
+            line = event.start_mark.line + 1 if event.start_mark else 1
             raise InputError(
-                f"{file.name} has nesting, an alias or a tag at line {event.start_mark.line + 1}.",
+                f"{file.name} has nesting, an alias or a tag at line {line}.",
                 f"{_SHAPE} Put quotes around a pattern that starts with `*` or `!`.",
             )
 
