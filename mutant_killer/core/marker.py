@@ -10,7 +10,7 @@ from mutant_killer.core.forge import cut
 _VERSION = 1
 _LINE = re.compile(r"^<!-- mutant-killer:(\d{1,6}) (\{.*\}) -->(?=[ \t\r]*$)", re.MULTILINE)
 # Each could end the comment, or mean something to a forge that reads inside it.
-_ESCAPES = {ord(character): f"\\u{ord(character):04x}" for character in "<>@#"}
+_ESCAPES = {ord(character): f"\\u{ord(character):04x}" for character in "<>@# "}
 
 
 class Standing(StrEnum):

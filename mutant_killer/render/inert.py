@@ -19,6 +19,12 @@ _MARKUP = re.compile(r"[\\`*_\[\]<>&~#$!]|^[-+=/:]|:(?=//)|(?<=www)\.", re.IGNOR
 _LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)")
 # Mentions, issue numbers and emoji are found after Markdown is read, so no backslash stops them.
 _REFERENCE = re.compile(r"@(?=\S)|[#!](?=\d)|\bGH-(?=\d)|:(?=[\w+-]{1,40}:)", re.IGNORECASE)
+# GitLab and Azure DevOps read these inside code too, as any host does in a squash's message.
+_CLOSING = re.compile(
+    r"\b(?:clos|fix|resolv|implement)[a-z]{0,3}(?=:? +(?:issues? +)?\S{0,300}?[#/:-]\d)"
+    r"|\w(?=: *#\d)",
+    re.IGNORECASE,
+)
 _ZERO_WIDTH_SPACE = "\u200b"
 
 
@@ -71,6 +77,11 @@ def markdown_block(text: str, language: str = "") -> str:
 def markdown_destination(url: str) -> str:
     """What goes between a link's parentheses."""
     return quote(url, safe=":/?#&=%+@", errors="replace")
+
+
+def closing_no_issue(markdown: str) -> str:
+    """A merge acts on no `fixes #12` in it."""
+    return _CLOSING.sub(rf"\g<0>{_ZERO_WIDTH_SPACE}", markdown)
 
 
 def in_cell(markdown: str) -> str:

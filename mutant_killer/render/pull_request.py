@@ -8,6 +8,7 @@ from dataclasses import replace
 from mutant_killer.core.forge import cut, length_of
 from mutant_killer.core.marker import Marker
 from mutant_killer.core.proposal import Harvest, Judgement, Proposal
+from mutant_killer.render.inert import closing_no_issue
 from mutant_killer.render.markdown import fill
 from mutant_killer.render.screen import Blank
 
@@ -49,7 +50,7 @@ def pull_request_body(
             language=_language,
             with_code=room >= _ROOM_FOR_CODE,
         )
-        return f"{marker.line}\n{text}"
+        return f"{marker.line}\n{closing_no_issue(text)}"
 
     everything = max(rows, len(proposal.scores), len(proposal.opinions))
     everything = min(everything, room // _SHORTEST_ROW)

@@ -14,7 +14,7 @@ from mutant_killer.core.proposal import Harvest
 from mutant_killer.core.settings import Settings
 from mutant_killer.core.writing import Doubt, Opinion
 from mutant_killer.forges import find_forge
-from mutant_killer.render.pull_request import pull_request_body
+from mutant_killer.render.pull_request import commit_message, pull_request_body
 from support.shop import MUTANT, proposal
 
 HARVEST = Harvest("1" * 40, "main", "file", "claude")
@@ -111,6 +111,31 @@ def test_untrusted_text_stays_text_and_secrets_stay_out():
     assert html.count("<td") == 3
     assert "<h3>The model's opinions</h3>" in html
     assert "cret" not in body
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "fixes #12",
+        "Closes: issues acme/shop#12",
+        "RESOLVED https://gitlab.com/acme/shop/-/issues/12",
+        "implementing SHOP-12",
+        "fix GH-12",
+        "Done: #12",
+    ],
+)
+def test_quoted_code_and_file_names_close_no_issue(words):
+    plain = proposal()
+    code = f"// {words}\nconst fixed = close(a - 1);"
+    test = replace(plain.tests[0], code=code, name=words, kills=(MUTANT._replace(code=words),))
+    marker = Marker(("a",), (f"test/{words}.test.js",), Standing.PROPOSED)
+
+    body = pull_request_body(HARVEST, replace(plain, tests=(test,)), marker, (), ROOM, str)
+
+    assert words not in body + commit_message("Title", marker)
+    assert code in body.replace("\u200b", "")
+    assert "const fixed = close(a - 1);" in body
+    assert Marker.read(body) == marker
 
 
 @pytest.mark.parametrize(
