@@ -3,6 +3,7 @@
 import pytest
 
 from support.github_server import NAME, TOKEN, serve_github
+from support.reports import stryker_json, stryker_mutant
 from support.runner import Job
 
 
@@ -14,6 +15,19 @@ def test_a_mode_with_nothing_to_read_fails(repo, mode):
 
     assert (step.code, step.outputs["verdict"]) == (2, "error"), step
     assert "Set `reports`" in step.summary
+
+
+@pytest.mark.slow
+def test_the_base_in_the_settings_file_does_not_empty_an_analysis(repo):
+    source = "export const less = (a, b) => a < b;\n"
+    survivor = stryker_mutant(source, "a < b", "a <= b", "Survived")
+    repo.write("src/less.js", source).write(".mutant-killer.yml", "base: main\n").commit()
+    job = Job.on("schedule", repo)
+    job.checkout.write("report.json", stryker_json({"src/less.js": (source, [survivor])}))
+
+    step = job.run(mode="analyze", reports="report.json", threshold="80")
+
+    assert (step.code, step.outputs["verdict"], step.outputs.get("survived")) == (1, "failed", "1")
 
 
 @pytest.mark.slow
