@@ -66,7 +66,7 @@ on:
     outputs:
       pull-requests:
         description: The URLs of those opened, as a JSON list.
-        value: ${{ fromJSON(jobs.publish.outputs.json || '{}').pull-requests }}
+        value: ${{ jobs.publish.outputs.pull-requests }}
 
 # A caller's own group must have another name, or the two would wait for each other.
 concurrency:
@@ -135,7 +135,8 @@ jobs:
       contents: read
       pull-requests: read # To pass over what is proposed or declined already.
     outputs:
-      json: ${{ steps.run.outputs.json }}
+      # Not the whole JSON: GitHub drops an output that holds a line of a secret, such as `{`.
+      proven-tests: ${{ fromJSON(steps.run.outputs.json || '{}').proven-tests }}
     steps:
       - *check-out
       - *fetch-ourselves
@@ -154,13 +155,13 @@ jobs:
   # Tests that were proven before an error are published too.
   publish:
     needs: write
-    if: ${{ !cancelled() && fromJSON(needs.write.outputs.json || '{}').proven-tests }}
+    if: ${{ !cancelled() && needs.write.outputs.proven-tests }}
     runs-on: ${{ startsWith(inputs.runs-on, '[') && fromJSON(inputs.runs-on) || inputs.runs-on }}
     permissions:
       contents: write # To push our branches.
       pull-requests: write # To open them.
     outputs:
-      json: ${{ steps.run.outputs.json }}
+      pull-requests: ${{ fromJSON(steps.run.outputs.json || '{}').pull-requests }}
     steps:
       - *check-out
       - *fetch-ourselves

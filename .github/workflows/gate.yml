@@ -52,10 +52,10 @@ on:
     outputs:
       verdict:
         description: One of passed, failed, waived or error.
-        value: ${{ fromJSON(jobs.gate.outputs.json || '{}').verdict }}
+        value: ${{ jobs.gate.outputs.verdict }}
       score:
         description: From 0 to 100. Empty when no mutant was scored.
-        value: ${{ fromJSON(jobs.gate.outputs.json || '{}').score }}
+        value: ${{ jobs.gate.outputs.score }}
 
 jobs:
   plan:
@@ -116,7 +116,8 @@ jobs:
     if: always()
     runs-on: ${{ startsWith(inputs.runs-on, '[') && fromJSON(inputs.runs-on) || inputs.runs-on }}
     outputs:
-      json: ${{ steps.run.outputs.json }}
+      verdict: ${{ fromJSON(steps.run.outputs.json || '{}').verdict }}
+      score: ${{ fromJSON(steps.run.outputs.json || '{}').score }}
     steps:
       - if: contains(needs.*.result, 'cancelled')
         run: echo "::error::An earlier job was cancelled, so there is no verdict." && exit 1

@@ -82,8 +82,8 @@ runs:
       uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ steps.choose.outputs.kept }}
-        # A backfill learns something in every run; a gate only when the dependencies change.
-        key: mutant-killer-${{ steps.choose.outputs.tools }}-${{ runner.os }}-${{ runner.arch }}-${{ fromJSON(inputs.workflow).artifact }}-${{ inputs.mode == 'backfill' && !inputs.shard && github.run_id || hashFiles('**/pom.xml', '**/*.gradle', '**/*.gradle.kts', '**/*.versions.toml', '**/*.lock', '**/*-lock.*', '**/*.csproj') }}
+        # A backfill learns something in every run; a gate only when its dependencies or our version change.
+        key: mutant-killer-${{ steps.choose.outputs.tools }}-${{ runner.os }}-${{ runner.arch }}-${{ fromJSON(inputs.workflow).artifact }}-${{ inputs.mode == 'backfill' && !inputs.shard && github.run_id || hashFiles('**/pom.xml', '**/*.gradle', '**/*.gradle.kts', '**/*.versions.toml', '**/*.lock', '**/*-lock.*', '**/*.csproj', '.git/mutant-killer/mutant_killer/__init__.py') }}
         restore-keys: |
           mutant-killer-${{ steps.choose.outputs.tools }}-${{ runner.os }}-${{ runner.arch }}-${{ fromJSON(inputs.workflow).artifact }}-
           mutant-killer-${{ steps.choose.outputs.tools }}-${{ runner.os }}-${{ runner.arch }}-
