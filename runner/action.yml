@@ -11,7 +11,7 @@ inputs:
       done. Unset, 80.
   base:
     description: Measure the change from the merge base with this branch or commit. Unset, the
-      GitHub event decides, or else the default branch.
+      CI's event decides, or else the default branch.
   project:
     description: Work only in these folders, given from the repository's root.
   include:

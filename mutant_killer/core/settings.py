@@ -72,7 +72,7 @@ class Settings:
     base: str = _setting(
         str,
         ("gate", "analyze", "plan"),
-        "Measure the change from the merge base with this branch or commit. Unset, the GitHub "
+        "Measure the change from the merge base with this branch or commit. Unset, the CI's "
         "event decides, or else the default branch.",
     )
     project: tuple[str, ...] = _setting(
