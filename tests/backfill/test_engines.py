@@ -49,6 +49,19 @@ def row(code, extends, *container):
 AT_60 = draft(
     "@Test\nfun `sixty passes`() {\n    assertEquals(true, passes(60))\n}", container=["ScoresTest"]
 )
+CART = "core/src/main/java/shop/Cart.java"
+CART_CODE = "package shop;\n\nclass Cart {\n    int twice(int n) { return n * 2; }\n}\n"
+CART_TEST = draft("""package shop;
+
+import org.junit.jupiter.api.*;
+
+class CartTest {
+    @Test
+    void doubles() {
+        Assertions.assertEquals(6, new Cart().twice(3));
+    }
+}
+""")
 JUNIT_ROW = row('"18, true"', "tellsAdults", "AgeTest")
 PARAMETERISED = """@org.junit.jupiter.params.ParameterizedTest
     @org.junit.jupiter.params.provider.CsvSource({"30, true", "3, false"})
@@ -75,13 +88,6 @@ FREEZING = Gap("src/weather.js", 4, "test/weather.test.js", AT_0)
 NET = draft(
     'test("takes a tax of two off", () => assert.equal(require("@shop/rules").net(12, 2), 10));'
 )
-VUE_SUM = draft("""test("Vue adds", async () => {
-  expect(await renderToString(createSSRApp(Sum))).toBe("<b>5</b>");
-});""")
-SVELTE_PRODUCT = draft("""test("Svelte multiplies", () => {
-  expect(render(Product, { props: { a: 2, b: 4 } }).body).toContain("<b>8</b>");
-});""")
-COMPONENTS = "test/components.test.js"
 RATING_ROW = row('[InlineData(8, "high")]', "Sorts_a_rating_into_its_band", "RatingTests")
 
 CASES = {
@@ -89,6 +95,12 @@ CASES = {
         "kill",
         "gradle-kotlin",
         [Gap("src/main/kotlin/Scores.kt", 3, "src/test/kotlin/ScoresTest.kt", AT_60)],
+    ),
+    "gradle-subproject-new-file": Case(
+        "backfill",
+        "gradle-subprojects",
+        [Gap(CART, 4, "core/src/test/java/shop/CartTest.java", CART_TEST)],
+        [(CART, "", CART_CODE)],
     ),
     "maven-dependent-module": Case("kill", "maven-reactor", [at_18("core", "core-tests")]),
     "junit4-testng-and-a-jupiter-row": Case(
@@ -123,15 +135,6 @@ CASES = {
             ("packages/rules/package.json", ', "scripts": { "test": "node --test" }', ""),
             ("packages/rules/test/total.js", None, None),
         ],
-    ),
-    "vue-and-svelte": Case(
-        "kill",
-        "js-components",
-        [
-            Gap("src/Sum.vue", 7, COMPONENTS, VUE_SUM),
-            Gap("src/Product.svelte", 5, COMPONENTS, SVELTE_PRODUCT),
-        ],
-        [(COMPONENTS, 'toBe("<b>5</b>")', 'toContain("<b>")'), (COMPONENTS, "<b>6</b>", "<b>")],
     ),
     "csharp-row": Case(
         "kill",

@@ -66,6 +66,14 @@ def test_only_a_target_folder_beside_a_pom_is_stale_output(tmp_path):
     assert PITEST.locate(tmp_path, "elsewhere/A.java") is None
 
 
+def test_a_subproject_with_no_build_file_has_stale_output_too(tmp_path):
+    (tmp_path / "settings.gradle").touch()
+    (tmp_path / "core/src/main/java").mkdir(parents=True)
+    assert PITEST.is_leftover(tmp_path / "core/build")
+    assert not PITEST.is_leftover(tmp_path / "core/src/main/java/build")
+    assert not PITEST.is_leftover(tmp_path / "web/build")
+
+
 @pytest.mark.parametrize(
     ("settings", "chosen"),
     [

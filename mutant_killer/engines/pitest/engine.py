@@ -34,7 +34,7 @@ class Pitest:
 
     def is_leftover(self, path: Path) -> bool:
         tools = BUILD_TOOLS.values()
-        return any(path.name in t.leftovers and _has_manifest(path.parent, t) for t in tools)
+        return any(path.name in t.leftovers and _is_module(path.parent, t) for t in tools)
 
     def start(self, project: str, site: Site) -> Runner:
         from mutant_killer.engines.pitest.runner import PitestRunner
@@ -46,6 +46,13 @@ class Pitest:
 
 def _has_manifest(folder: Path, tool: BuildTool) -> bool:
     return any((folder / name).is_file() for name in tool.manifests)
+
+
+def _is_module(folder: Path, tool: BuildTool) -> bool:
+    """A Gradle subproject needs no build file of its own."""
+    has_sources = any(folder.glob("src/*/java")) or any(folder.glob("src/*/kotlin"))
+    places = (folder, *(folder.parents if has_sources else ()))
+    return any(_has_manifest(place, tool) for place in places)
 
 
 def _nearest_build(root: Path, path: str) -> tuple[BuildTool, str, str] | None:
