@@ -37,6 +37,7 @@ def test_changed_statements_get_the_verdicts_of_a_plain_run(repo, tmp_path):
     log = (tmp_path / "out/tools.log").read_text()
     assert log.count(" test  # in ") == 1
     assert f"#progress 0 {len(ran.json['mutants'])}\n" in log
+    assert ("Sending 3 test classes" in log, "Sending 4 test classes" in log) == (True, False)
     assert "Priced.java" in ran.out
     repo.edit("pom.xml", "</plugins>", PITEST_PLUGIN)
     plain = plain_pitest(repo.root, "com.example.Cart,com.example.Cart$*,com.example.Coupon")
@@ -57,6 +58,19 @@ def test_the_rest_of_the_suite_does_not_run_once_the_nearest_tests_kill_all(repo
     assert (ran.code, ran.json["counts"]["killed"]) == (0, 2), ran
     log = (tmp_path / "out/tools.log").read_text()
     assert (log.count("mutantkiller.Mutate"), log.count("Sending 1 test classes")) == (1, 1)
+
+
+def test_tests_that_need_the_nearest_to_run_first_get_the_whole_suite(repo):
+    repo.copy("maven-statements")
+    for name, code in (
+        ("Cart", 'static { System.setProperty("cart", "ran"); }'),
+        ("Queue", '@Test void after() { assert System.getProperty("cart") != null; }'),
+    ):
+        repo.edit(f"src/test/java/com/example/{name}Test.java", "@Test", f"{code} @Test")
+    repo.commit()
+    touch(repo, CART, "> 100)")
+    ran = repo.gate("--base", "main")
+    assert [status for *_, status in verdicts(ran.json)] == ["survived", "killed"]
 
 
 def test_a_reactor_is_built_only_as_far_as_the_change_reaches(repo):
@@ -91,9 +105,15 @@ def test_dependents_get_what_a_modules_own_tests_leave(repo):
 
 
 def test_junit_4_and_6_and_testng(repo):
-    ran = as_new(repo, "maven-frameworks").gate("--base", "main")
+    # Pitest leaves a record's constructor alone, even where a person wrote it.
+    record = "junit6/src/main/java/shop/Years.java"
+    check = "Years {\n if (n < 0) throw new Error();\n}"
+    as_new(repo, "maven-frameworks").write(record, f"package shop; record Years(int n) {{{check}}}")
+    ran = repo.gate("--base", "main")
     for module in ("junit4", "junit6", "testng"):
         assert verdicts(ran.json, f"{module}/{AGE}") == WEAK_AT_THE_BOUNDARY, module
+    [file] = (file for file in ran.json["file_notes"] if file["path"] == record)
+    assert file["reason"] == "no mutants on the changed lines"
 
 
 def test_the_projects_own_surefire_and_pitest_settings_hold(repo, tmp_path):
