@@ -58,7 +58,8 @@ def measure(checkout: Path, flags: list[str]) -> tuple[object, ...]:
 
 def main(arguments: list[str]) -> None:
     split = arguments.index("--") if "--" in arguments else len(arguments)
-    if not (checkouts := [Path(argument).resolve() for argument in arguments[:split]]):
+    checkouts = [Path(argument).resolve() for argument in arguments[:split]]
+    if not checkouts or not all(map(Path.is_dir, checkouts)):
         sys.exit(__doc__)
     print("|", " | ".join(COLUMNS), "|\n|" + "---|" * len(COLUMNS))
     for checkout in checkouts:

@@ -53,6 +53,6 @@ def _write(job: Job, result: Result, root: Path, texts: dict[str, str]) -> None:
     from mutant_killer.render.standard_report import standard_report
     from mutant_killer.system.viewer import viewer_script
 
-    viewer = viewer_script(job.cache, root, job.environment)
+    viewer = viewer_script(job.cache, root, job.environment, job.shell)
     page = html_page(standard_report(result, texts, job.secrets.blank), viewer)
     replace_text(job.output / HTML_NAME, page)

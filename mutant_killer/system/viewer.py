@@ -1,4 +1,4 @@
-"""The HTML report's viewer, fetched from the user's npm registry with no need for Node.
+"""The HTML report's viewer, fetched from the user's npm registry.
 
 `python -m mutant_killer.system.viewer` stores it with the installation, as an image does.
 """
@@ -9,13 +9,15 @@ import sys
 import tarfile
 import time
 from base64 import b64encode
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from hashlib import sha512
 from io import BytesIO
 from pathlib import Path
 from string import Template
+from subprocess import getoutput
 
+from mutant_killer.core.engine import Shell
 from mutant_killer.core.errors import ToolError
 from mutant_killer.system.text import read_text, replacing
 
@@ -28,18 +30,20 @@ _INTEGRITY = (
 _ARCHIVE = f"{PACKAGE}-{VERSION}.tgz"
 _SCRIPT = "package/dist/mutation-test-elements.js"
 _INSTALLED = Path(sys.prefix, "share/mutant-killer", _ARCHIVE)
-_PUBLIC_REGISTRY = "https://registry.localhost"
+_ASK_NPM = ("npm", "config", "get", "registry")
 _MOST_BYTES = 1 << 20
 _PATIENCE_SECONDS = 3
 _SECONDS_BETWEEN_TRIES = 3600
 
 
-def viewer_script(cache: Path, root: Path, environment: Mapping[str, str]) -> str:
+def viewer_script(cache: Path, root: Path, environment: Mapping[str, str], shell: Shell) -> str:
     """Raises ToolError or OSError when it cannot be had."""
     kept = cache / _ARCHIVE
     archive = _stored(_INSTALLED) or _stored(kept)
     if not archive:
-        archive = _fetch_sparingly(cache, *_request(root, environment))
+        archive = _fetch_sparingly(
+            cache, *_request(root, environment, lambda: _npms_registry(shell, cache))
+        )
         _store(kept, archive)
     with tarfile.open(fileobj=BytesIO(archive)) as package:
         script = package.extractfile(_SCRIPT)
@@ -104,7 +108,14 @@ def _unavailable(why: str) -> ToolError:
     )
 
 
-def _request(root: Path, environment: Mapping[str, str]) -> tuple[str, dict[str, str]]:
+def _npms_registry(shell: Shell, folder: Path) -> str:
+    shell.require("npm", "Install it, or name a registry in .npmrc or NPM_CONFIG_REGISTRY.")
+    return shell.run(_ASK_NPM, folder).excerpt(1)
+
+
+def _request(
+    root: Path, environment: Mapping[str, str], default_registry: Callable[[], str]
+) -> tuple[str, dict[str, str]]:
     """A repository may choose the registry, but only the user's own file gives credentials."""
     variables = {name.lower(): value for name, value in environment.items()}
     own_file = variables.get("npm_config_userconfig") or f"{environment.get('HOME', '')}/.npmrc"
@@ -113,7 +124,7 @@ def _request(root: Path, environment: Mapping[str, str]) -> tuple[str, dict[str,
         variables.get("npm_config_registry")
         or _npmrc(root / ".npmrc").get("registry")
         or own.get("registry")
-        or _PUBLIC_REGISTRY
+        or default_registry()
     )
     url = f"{registry.rstrip('/')}/{PACKAGE}/-/{_ARCHIVE}"
     for key in sorted(own, key=len, reverse=True):
@@ -131,6 +142,7 @@ def _npmrc(file: Path) -> dict[str, str]:
 
 if __name__ == "__main__":
     try:
-        _store(_INSTALLED, _stored(_INSTALLED) or _fetch(*_request(Path.cwd(), os.environ)))
+        request = _request(Path.cwd(), os.environ, lambda: getoutput(" ".join(_ASK_NPM)))
+        _store(_INSTALLED, _stored(_INSTALLED) or _fetch(*request))
     except (ToolError, OSError) as failure:
         sys.exit(f"The HTML report is not prepared. {failure}")

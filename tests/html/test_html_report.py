@@ -125,7 +125,7 @@ def test_one_page_holds_every_engine_with_text_inert_and_secrets_blanked(reporte
 @pytest.mark.slow
 @pytest.mark.parametrize(("status", "words"), [(403, "status 403"), (200, "file that is pinned")])
 def test_without_the_viewer_the_verdict_stands_and_no_old_page_stays(reported, status, words):
-    reported.write("../out/report.html", "An earlier run's")
+    reported.write("../out/report.html", "An earlier run's").write("../out/tools.log", "")
     with registry(status, b"alert(1)") as (url, _):
         ran, page = analyze(reported, url, "--threshold", "30")
     assert ran.code == 0, ran
@@ -149,7 +149,7 @@ def test_a_silent_registry_is_waited_for_once(tmp_path, monkeypatch):
     with registry(None) as (url, _):
         for words in ("cannot be reached", "earlier in this hour"):
             with pytest.raises(ToolError, match=words):
-                viewer.viewer_script(tmp_path, tmp_path, {"npm_config_registry": url})
+                viewer.viewer_script(tmp_path, tmp_path, {"npm_config_registry": url}, shell=None)
 
 
 @pytest.mark.parametrize(("path", "sent"), [("npm/", "Bearer mine"), ("np", None)])
@@ -159,7 +159,9 @@ def test_the_users_token_goes_only_to_the_registry_it_is_for(repo, tmp_path, pat
         place = url.removeprefix("http:").replace("npm/", path)
         (tmp_path / ".npmrc").write_text(f"{place}:_authToken=${{TOKEN}}\n")
         with pytest.raises(ToolError, match="404"):
-            viewer.viewer_script(tmp_path, repo.root, {"HOME": str(tmp_path), "TOKEN": "mine"})
+            viewer.viewer_script(
+                tmp_path, repo.root, {"HOME": str(tmp_path), "TOKEN": "mine"}, shell=None
+            )
     assert asked == [(f"/npm/{viewer.PACKAGE}/-/{viewer.PACKAGE}-{viewer.VERSION}.tgz", sent)]
 
 
