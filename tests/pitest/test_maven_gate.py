@@ -70,7 +70,7 @@ def test_tests_that_need_the_nearest_to_run_first_get_the_whole_suite(repo):
     repo.commit()
     touch(repo, CART, "> 100)")
     ran = repo.gate("--base", "main")
-    assert [status for *_, status in verdicts(ran.json)] == ["survived", "killed"]
+    assert [ran.json["counts"][status] for status in ("killed", "survived")] == [3, 1]
 
 
 def test_a_reactor_is_built_only_as_far_as_the_change_reaches(repo):

@@ -32,6 +32,11 @@ def test_deep_code_compiles_and_tests_that_overflow_under_our_flags_run_without(
     assert "-Xss" not in ran.out
 
 
+def test_a_test_that_fails_only_under_our_flags_runs_without_them(repo):
+    ran = with_test(repo, f'assertTrue(!{FLAGS}.contains("TieredStop"));').gate(*GATE)
+    assert statuses(ran) == WEAK
+
+
 def test_tests_that_overflow_under_pitest_alone_get_a_deeper_stack(repo):
     is_cramped = f'{FLAGS}.contains("javaagent") && !{FLAGS}.contains("-Xss16m")'
     ran = with_test(repo, f"if ({is_cramped}) throw new StackOverflowError();").gate(*GATE)

@@ -14,9 +14,10 @@ from mutant_killer.engines.pitest.toolkit import Toolkit, framework_of
 from mutant_killer.system.text import write_text
 
 _FRAMEWORK_FRAME = re.compile(r"\s+at (java\.base/|(org\.(junit|testng)|mutantkiller|java|sun)\.)")
-# Failures that our flags for a quick start can cause.
+# Failures that our flags for a quick start can cause. The group marks those of the stack.
 OUT_OF_ROOM_OR_TIME = re.compile(
-    r"StackOverflowError|OutOfMemoryError|Time(d)?[oO]utException|timed out after|exceeded timeout"
+    r"(stack ?overflow)|OutOfMemory|Timed?OutException|timed out after|exceeded timeout",
+    re.IGNORECASE,
 )
 _MOST_LINES = 25
 _MOST_CHARACTERS = 4000

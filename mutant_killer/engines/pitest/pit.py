@@ -1,5 +1,6 @@
 """One run of PIT: some mutants of one module against some tests of one suite."""
 
+import os
 import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -19,6 +20,10 @@ from mutant_killer.reports.pitest_xml import read_pitest
 from mutant_killer.reports.sources import Sources
 from mutant_killer.system.text import read_text, write_text
 
+# PIT's own time allowance, and how far we stretch it while the machine is overloaded.
+_GRACE_MILLIS = 4000
+_SLOWDOWN = 1.25
+_MOST_STRETCH = 10
 _PROGRESS = re.compile(r"#progress (\d+) (\d+)")
 _FAILING = re.compile(r"Description \[testClass=([^,]+), name=(.*)\] did not pass without mutation")
 _CRASH = re.compile(r"^(Caused by: )?[\w.]+(Error|Exception)\b.*|.*(SEVERE|MINION) : .*", re.M)
@@ -40,12 +45,10 @@ class Round:
     tests: Collection[str]
     only: Collection[str] = ()
     """Handles. Empty means every mutant on the target's lines."""
-    grace_millis: float = 4000
-    slowdown: float = 1.25
+    patience: float = 1
+    """The share of the project's time allowance that a test gets."""
     matrix: bool = False
     export: bool = False
-    explain: bool = False
-    """Whether to find out why a test fails with no mutant."""
 
 
 @dataclass(frozen=True)
@@ -58,9 +61,9 @@ class Answer:
 
 
 class RedSuiteError(Exception):
-    def __init__(self, failing: list[tuple[str, str]], signs: set[str]) -> None:
-        self.signs = signs
-        """What the tests said of running out of stack, memory or time."""
+    def __init__(self, failing: list[tuple[str, str]], signs: list[str]) -> None:
+        self.lacked_room_or_time = bool(signs)
+        self.lacked_stack = any(signs)
         self.classes = sorted({name for name, _ in failing})
         self.tests = [f"{name} {test}" for name, test in failing]
 
@@ -78,11 +81,11 @@ class PitOnSuite:
     def ease(self, red: RedSuiteError) -> bool:
         """Takes away one more reason why a green suite may fail here. False when none is left."""
         suite = self.suite
-        if red.signs and suite.is_hurried:
+        if red.lacked_room_or_time and suite.is_hurried:
             self.suite = replace(suite, is_hurried=False)
             return True
         # PIT's probes make frames larger.
-        if self._has_deep_stack or "StackOverflowError" not in red.signs:
+        if self._has_deep_stack or not red.lacked_stack:
             return False
         stack = deep_stack(self.site, suite.jvm_arguments)
         self.suite = replace(suite, jvm_arguments=(*suite.jvm_arguments, stack))
@@ -100,11 +103,11 @@ class PitOnSuite:
         site.progress.stage(stage)
         command = [*quick_tool(site), "-cp", joined(classpath), "mutantkiller.Mutate"]
         failing: list[tuple[str, str]] = []
-        signs: set[str] = set()
+        signs: list[str] = []
 
         def follow(line: str) -> None:
             failing.extend(_FAILING.findall(line))
-            signs.update(found[0] for found in OUT_OF_ROOM_OR_TIME.finditer(line))
+            signs.extend(OUT_OF_ROOM_OR_TIME.findall(line))
             self._show_progress(line)
 
         ran = site.shell.run(
@@ -124,6 +127,8 @@ class PitOnSuite:
     def _plan(self, target: Target, asked: Round, folder: Path) -> Iterator[tuple[str, object]]:
         suite, own = self.suite, self.own
         classes = {handle.partition("\t")[0] for handle in asked.only} or target.classes
+        grace = options.number(own, "timeoutConst", _GRACE_MILLIS)
+        load = min(max(1.0, os.getloadavg()[0] / (os.cpu_count() or 1)), _MOST_STRETCH)
         given = [
             f"--reportDir={folder}",
             "--sourceDirs=.",
@@ -133,8 +138,8 @@ class PitOnSuite:
             "--failWhenNoMutations=false",
             "--includeLaunchClasspath=false",
             f"--threads={options.number(own, 'threads', 1):.0f}",
-            f"--timeoutConst={asked.grace_millis:.0f}",
-            f"--timeoutFactor={asked.slowdown:.2f}",
+            f"--timeoutConst={grace * asked.patience * load:.0f}",
+            f"--timeoutFactor={options.number(own, 'timeoutFactor', _SLOWDOWN) * load:.2f}",
             f"--fullMutationMatrix={asked.matrix}",
             *(f"--targetClasses={name}" for name in classes),
             *(f"--includedGroups={group}" for group in suite.included_groups),
@@ -154,7 +159,6 @@ class PitOnSuite:
             "only": asked.only,
             "test": asked.tests,
             "export": [folder / "mutants"] * asked.export,
-            "explain": ["yes"] * asked.explain,
         }
         return ((key, value) for key, values in entries.items() for value in values)
 

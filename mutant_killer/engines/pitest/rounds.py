@@ -1,15 +1,13 @@
-"""Putting mutants to one suite in rounds: the nearest tests, all tests, then second opinions."""
+"""Putting mutants to one suite in rounds: the nearest tests, the others, and second opinions."""
 
-import os
 import time
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
-from mutant_killer.core.engine import Outcome
+from mutant_killer.core.engine import CaseResult, Outcome
 from mutant_killer.core.errors import ExplainedError, ProjectError, ToolError
 from mutant_killer.core.mutant import Mutant, Status
-from mutant_killer.engines.pitest import options
 from mutant_killer.engines.pitest.build import Framework
 from mutant_killer.engines.pitest.classfiles import Classes, mentioning
 from mutant_killer.engines.pitest.launcher import HUNG, failures, launch
@@ -18,16 +16,23 @@ from mutant_killer.engines.pitest.toolkit import framework_of
 
 # The nearest tests get a round of their own only where that leaves out most of the suite.
 _NEAR_SHARE = 1 / 4
-_NEAR_GRACE_MILLIS = 1000
+_FIRST_PATIENCE = 1 / 4
 _FRESH_GRACE_SECONDS = 30
-_MOST_STRETCH = 10
-_SETTLED = (Status.KILLED, Status.IGNORED)
+_SETTLED = (Status.KILLED, Status.TIMEOUT, Status.IGNORED)
 
 
 def with_verdict(mutant: Mutant, later: Mutant) -> Mutant:
     """Its id and its words stay those of the first report, which held all its neighbours."""
     fields = ("status", "tests_run", "killed_by", "reason", "crashed")
     return mutant._replace(**{name: getattr(later, name) for name in fields})
+
+
+def _require_all(handles: Collection[str], answer: Answer) -> None:
+    if lost := set(handles) - answer.mutants.keys():
+        raise ToolError(
+            f"Pitest lost {len(lost)} mutants between two runs.",
+            "Switch off any Pitest feature that picks mutants by chance or by number.",
+        )
 
 
 class Rounds:
@@ -42,19 +47,14 @@ class Rounds:
         """`matrix` asks for every test that kills a mutant, and not only the first."""
         if not (matrix or isolated) and (near := self._nearest()) and self._ran_near(near, only):
             only = [handle for handle, m in self._mutants.items() if m.status not in _SETTLED]
-            if not only:
+            if not only or self._ran_others(near, only):
                 return self._mutants
-        timed_out_before = self._with(Status.TIMEOUT)
         asked = Round(self._tests, only, matrix=matrix, export=matrix or isolated)
         started = time.monotonic()
-        answer = self._patiently(asked, f"Trying mutants on the tests in {self._name}")
+        answer = self._on_green_suite(asked)
         seconds = time.monotonic() - started
         if self._tests and answer.mutants and not answer.tests_run:
             self._explain_no_test_ran()
-        if doubted := self._with(Status.TIMEOUT) - timed_out_before:
-            reaching = {name for handle in doubted for name in answer.reached_by[handle]}
-            again = replace(asked, tests=reaching, only=doubted, export=False)
-            self._patiently(again, "Confirming timeouts", fallback=self._tests)
         for handle in self._with(Status.KILLED) if matrix or isolated else ():
             if isolated or not self._names_its_killers(self._mutants[handle]):
                 self._kill_afresh(handle, answer, 2 * seconds + _FRESH_GRACE_SECONDS)
@@ -64,53 +64,80 @@ class Rounds:
         return {handle for handle, mutant in self._mutants.items() if mutant.status is status}
 
     def _nearest(self) -> set[str]:
-        """Tests named for the mutated classes, and if they are few, those that use them."""
+        """The tests that use the mutated classes or, while those are many, are named for them."""
         outer = {name.partition("$")[0] for name in self._target.classes}
         simple = tuple(name.rpartition(".")[2].removesuffix("Kt") for name in outer)
-        named = {
-            test
-            for test in self._tests
-            if test.rpartition(".")[2].removeprefix("Test").startswith(simple)
-        }
+        stems = {test: test.rpartition(".")[2].removeprefix("Test") for test in self._tests}
+        named = {test for test, stem in stems.items() if stem.startswith(simple)}
+        namesakes = {test for test in named if stems[test].partition("Test")[0] in simple}
         most = len(self._tests) * _NEAR_SHARE
         using = mentioning(self._tests, outer) if most >= 1 else set()
-        return next((near for near in (named | using, named) if 0 < len(near) <= most), set())
+        choices = (named | using, named, namesakes)
+        return next((near for near in choices if 0 < len(near) <= most), set())
 
     def _ran_near(self, near: set[str], only: Collection[str]) -> bool:
-        """Only a kill is final here. Tests that need others to run first are left for later."""
+        """Tests that need others to run first are left for the whole suite."""
         with suppress(RedSuiteError):
-            stage = f"Trying mutants on their nearest tests in {self._name}"
-            self._take(self._pit.run(self._target, Round(near, only, _NEAR_GRACE_MILLIS), stage))
+            self._try(Round(near, only), "their nearest tests")
             return True
         return False
 
-    def _patiently(self, given: Round, stage: str, fallback: Collection[str] = ()) -> Answer:
-        """With the project's own time allowance, stretched as far as the machine is overloaded."""
-        own = self._pit.own
-        load = min(max(1.0, os.getloadavg()[0] / (os.cpu_count() or 1)), _MOST_STRETCH)
-        asked = replace(
-            given,
-            explain=True,
-            grace_millis=options.number(own, "timeoutConst", given.grace_millis) * load,
-            slowdown=options.number(own, "timeoutFactor", given.slowdown) * load,
-        )
+    def _ran_others(self, near: set[str], only: Collection[str]) -> bool:
+        """Mutants that have outlived the nearest tests need not meet them again."""
+        before = {handle: self._mutants[handle] for handle in only}
+        if not all(mutant.uncaught for mutant in before.values()):
+            return False
         try:
-            answer = self._pit.run(self._target, asked, stage)
+            answer = self._try(Round(self._tests.keys() - near, only), "the other tests")
+        except RedSuiteError:
+            return False
+        for handle, earlier in before.items():
+            if earlier.status is Status.SURVIVED and (later := self._mutants[handle]).uncaught:
+                tests_run = (earlier.tests_run or 0) + (later.tests_run or 0)
+                self._mutants[handle] = earlier._replace(tests_run=tests_run)
+        return bool(answer.tests_run)
+
+    def _on_green_suite(self, asked: Round) -> Answer:
+        pit = self._pit
+        try:
+            return self._try(asked, "the tests")
         except RedSuiteError as red:
-            if not (fallback or self._pit.ease(red)):
-                raise self._explain_red(red) from None
-            return self._patiently(replace(given, tests=fallback or given.tests), stage)
-        if lost := self._mutants.keys() & asked.only - answer.mutants.keys():
-            raise ToolError(
-                f"Pitest lost {len(lost)} mutants between two runs.",
-                "Switch off any Pitest feature that picks mutants by chance or by number.",
-            )
-        self._take(answer)
+            plain = replace(pit.suite, is_hurried=False)
+            if failed := failures(launch(pit.site, pit.toolkit, plain, red.classes)):
+                raise self._explain_red(failed) from None
+            if pit.suite == plain or not failures(
+                launch(pit.site, pit.toolkit, pit.suite, red.classes)
+            ):
+                raise self._explain_unsteady(red) from None
+        pit.suite = plain
+        return self._on_green_suite(asked)
+
+    def _try(self, asked: Round, tests: str) -> Answer:
+        """With a short time allowance, and for the mutants that use it up, with the whole one."""
+        stage = f"Trying mutants on {tests} in {self._name}"
+        answer = self._ask(replace(asked, patience=_FIRST_PATIENCE), stage)
+        found = dict(answer.mutants)
+        if doubted := [h for h, mutant in found.items() if mutant.status is Status.TIMEOUT]:
+            reaching = {name for handle in doubted for name in answer.reached_by[handle]}
+            again = replace(asked, only=doubted, export=False)
+            try:
+                second = self._ask(replace(again, tests=reaching), "Confirming timeouts")
+            except RedSuiteError:
+                second = self._ask(again, "Confirming timeouts")
+            _require_all(doubted, second)
+            found |= {h: with_verdict(found[h], second.mutants[h]) for h in doubted}
+        _require_all(self._mutants.keys() & asked.only, answer)
+        for handle, mutant in found.items():
+            self._mutants[handle] = with_verdict(self._mutants.get(handle, mutant), mutant)
         return answer
 
-    def _take(self, answer: Answer) -> None:
-        for handle, mutant in answer.mutants.items():
-            self._mutants[handle] = with_verdict(self._mutants.get(handle, mutant), mutant)
+    def _ask(self, asked: Round, stage: str) -> Answer:
+        while True:
+            try:
+                return self._pit.run(self._target, asked, stage)
+            except RedSuiteError as red:
+                if not self._pit.ease(red):
+                    raise
 
     def _names_its_killers(self, mutant: Mutant) -> bool:
         """PIT runs a TestNG class, or a JUnit 4 class with @BeforeClass, as one test."""
@@ -135,14 +162,14 @@ class Rounds:
             mutant = mutant._replace(status=status, killed_by=killers)
         self._mutants[handle] = mutant
 
-    def _explain_red(self, red: RedSuiteError) -> ExplainedError:
-        pit = self._pit
-        if failed := failures(launch(pit.site, pit.toolkit, pit.suite, red.classes)):
-            return ProjectError(
-                f"Tests in {self._name} fail with no mutant in place.",
-                "Make them pass first: a failing test would seem to catch every mutant.",
-                "\n".join(f"{case.name}\n{case.message}" for case in failed[:5]),
-            )
+    def _explain_red(self, failed: list[CaseResult]) -> ExplainedError:
+        return ProjectError(
+            f"Tests in {self._name} fail with no mutant in place.",
+            "Make them pass first: a failing test would seem to catch every mutant.",
+            "\n".join(f"{case.name}\n{case.message}" for case in failed[:5]),
+        )
+
+    def _explain_unsteady(self, red: RedSuiteError) -> ExplainedError:
         return ProjectError(
             f"Tests in {self._name} fail under Pitest with no mutant in place, but pass alone.",
             "Mend them if they are flaky or depend on other tests, or list them in Pitest's "

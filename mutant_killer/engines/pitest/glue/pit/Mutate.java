@@ -61,10 +61,7 @@ public final class Mutate {
     options.setTargetTests(Collections.singleton(isTest));
     countTests();
 
-    SettingsFactory settings =
-        planned("explain").isEmpty()
-            ? new SettingsFactory(options, plugins)
-            : explainingFailures(options, plugins);
+    SettingsFactory settings = explainingFailures(options, plugins);
     AnalysisResult result = new EntryPoint().execute(null, options, settings, new HashMap<>());
     if (result.getError().isPresent()) {
       throw result.getError().get();
