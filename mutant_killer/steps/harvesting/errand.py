@@ -19,6 +19,7 @@ class Errand:
     brief: Brief
     conversation: Conversation
     tries: int = 0
+    last_rejection: str = ""
 
     def feedback(self, proof: Proof, alive: Sequence[Mutant]) -> str:
         numbers = ", ".join(f"Mutant {self.brief.mutants.index(mutant) + 1}" for mutant in alive)

@@ -151,6 +151,7 @@ class Loop:
         alive.sort(key=lambda mutant: mutant not in errand.brief.mutants)
         before = self._test_code(errand.bundle, subject)
         proof = errand.bundle.try_drafts(subject, before, answer.drafts, alive)
+        errand.last_rejection = next((t.reason for t in proof.rejected), errand.last_rejection)
         agenda.dealt_with.update(mutant.id for test in proof.proven for mutant in test.kills)
 
         settled = agenda.dealt_with | {opinion.mutant.id for opinion in self.opinions}
@@ -161,8 +162,7 @@ class Loop:
             # This conversation was about making a file, which now exists.
             agenda.put_back(left)
         elif answer.problem or errand.tries == MOST_TRIES:
-            reasons = (answer.problem, *(test.reason for test in proof.rejected))
-            reason = next(filter(None, reasons), "None of the model's tests kills it.")
+            reason = errand.last_rejection or answer.problem or "None of the new tests kills it."
             self.give_up([Miss(mutant, reason) for mutant in left])
         elif not (self.ending or self.error):
             self._ask(errand, errand.feedback(proof, left))
