@@ -33,6 +33,13 @@ def verdict(status: str) -> str:
 
 def differences(ours: Verdicts, theirs: Verdicts, *, may_lack: bool = False) -> list[str]:
     """`may_lack` is for a baseline that misses mutants. A capped one leaves some pending."""
+    # Where none of its mutants is covered, Stryker takes that for no data, and calls all survivors.
+    if (
+        may_lack
+        and set(theirs.values()) == {"survived"}
+        and {*map(ours.get, theirs)} == {"no coverage"}
+    ):
+        return []
     return [
         f"{' '.join(key).expandtabs(1)}: we say {mine}, the baseline says {other}"
         for key in sorted(theirs.keys() if may_lack else {*ours, *theirs})

@@ -17,10 +17,12 @@ _BEFORE_A_BODY = frozenset({")", "else", "->", "do"})
 
 
 def statement_lines(root: Node, syntax: Syntax, index: LineIndex) -> Iterator[frozenset[int]]:
-    """The lines of each statement, less those of the blocks and statements inside it."""
+    """The lines of each statement that has several, less those of the statements inside it."""
     pending = [root]
     while pending:
         statement = pending.pop()
+        if len(index.lines_of(*statement.byte_range)) == 1:
+            continue
         if statement.type in syntax.blocks:
             pending += (part for part in statement.named_children if part.type not in COMMENTS)
             continue

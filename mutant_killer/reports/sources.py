@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from posixpath import normpath
 from unicodedata import normalize
@@ -12,6 +12,7 @@ from mutant_killer.languages.source import Source, parse
 from mutant_killer.system.text import encode, inside, read_text
 
 _LARGEST_SOURCE_BYTES = 64 << 20
+_TREES_KEPT = 32
 
 
 class Sources:
@@ -21,18 +22,14 @@ class Sources:
         self.root = root
         self._paths = paths
         self._texts: dict[str, str | None] = {}
-        self._parsed: dict[str, Source] = {}
+        # A syntax tree is many times the size of its text, and files are read one after another.
+        self.parsed = lru_cache(_TREES_KEPT)(self._parse)
         self._absent: dict[str, tuple[str, int]] = {}
 
     def text(self, path: str) -> str | None:
         if path not in self._texts:
             self._texts[path] = self._read(path) if path in self._listed else None
         return self._texts[path]
-
-    def parsed(self, path: str) -> Source:
-        if path not in self._parsed:
-            self._parsed[path] = parse(path, self.text(path) or "")
-        return self._parsed[path]
 
     def holds(self, path: str, text: str) -> bool:
         """Whether the file has that text, but for line ends and a BOM."""
@@ -43,6 +40,8 @@ class Sources:
         """The likeliest files with that name and package. More than one means it is unclear."""
         named = [path for path in self._named(file_name) if self.text(path) is not None]
         mirrored = f"/{package.replace('.', '/')}/{file_name}"
+        if len(named) == 1 and package and f"/{named[0]}".endswith(mirrored):
+            return named
         found = [
             path
             for path in named
@@ -97,6 +96,9 @@ class Sources:
         """A module's report lies inside the module."""
         there, top = report.resolve().parts, self.root.resolve().parts
         return lambda path: _shared(there, (*top, *path.split("/")))
+
+    def _parse(self, path: str) -> Source:
+        return parse(path, self.text(path) or "")
 
     def _read(self, path: str) -> str | None:
         try:
