@@ -45,10 +45,8 @@ class MutmutRunner:
     def mutate(self, request: MutationRequest) -> MutationRun:
         self._site.progress.stage("Listing the Python mutants")
         listing = self._tool.list_mutants(request.scope)
-        wanted = {(mutant.path, mutant.handle) for mutant in request.only}
-        edits = [
-            e for e in listing.edits if not wanted or (e.mutant.path, e.mutant.handle) in wanted
-        ]
+        wanted = {mutant.address for mutant in request.only}
+        edits = [e for e in listing.edits if not wanted or e.mutant.address in wanted]
         mutants = [edit.mutant for edit in edits if edit.mutant.status is Status.INVALID]
         if valid := [edit for edit in edits if edit.mutant.status is Status.PENDING]:
             mutants += self._judge(valid, listing, request)
